@@ -17,7 +17,6 @@ import (
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/process"
-	"github.com/bowsprit-ci/bowsprit/test/internal/operator"
 )
 
 func TestWithNoReplicaJobsComplete(t *testing.T) {
@@ -27,8 +26,6 @@ func TestWithNoReplicaJobsComplete(t *testing.T) {
 	// Somebody else's finalizer leaves this one in the middle of its revival.
 	held.awaitStarted().patchPod(foreignFinalizer)
 
-	const file = "prow/off.cue"
-	must(t, l.Repo.Write(file, []byte("package prow\nrevival: controller: replicas: 0\nconfig: plank: max_revivals: 0")))
 	held.reclaim()
 	held.awaitCounted()
 
@@ -45,8 +42,8 @@ func TestWithNoReplicaJobsComplete(t *testing.T) {
 	ignored.exit(1)
 	ignored.ends(prowv1.FailureState, 0, "Job failed.")
 	signal(syscall.SIGCONT)
-	_, err := operator.Publish(t.Context(), l, "Stop the controller")
-	must(t, err)
+	const file = "prow/off.cue"
+	labtest.Deliver(t, l, map[string]string{file: "package prow\nrevival: controller: replicas: 0\nconfig: plank: max_revivals: 0"})
 	labtest.Eventually(t, "the replicas to stop", func() error {
 		if n := len(replicas(l)); n > 0 {
 			return fmt.Errorf("%d run", n)

@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +15,6 @@ import (
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 	"github.com/bowsprit-ci/bowsprit/test/internal/drainlab"
-	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
 	"github.com/bowsprit-ci/bowsprit/test/internal/operator"
@@ -74,41 +70,27 @@ func (s *soak) judgeJob(job *prowv1.ProwJob) {
 		if byCause[budgetOf(loss.Cause)]++; byCause[budgetOf(loss.Cause)] > mostRevivals {
 			complain("is over its budget")
 		}
-		if s.sentToARemovedNode(loss) || i > 0 && s.collectedByMistake(job, loss) {
-			continue
-		}
-		// A test that fails in the instant of the loss may count as either.
-		if disturbed, failed := s.disturbed[loss.Node], s.failed[loss.PodUID]; disturbed.IsZero() || !failed.IsZero() && failed.Before(disturbed) {
+		switch disturbed, failed := s.disturbed[loss.Node], s.failed[loss.PodUID]; {
+		case !disturbed.IsZero() && (failed.IsZero() || !failed.Before(disturbed)):
+			// A test that fails in the instant of the loss may count as either.
+		case s.sentToARemovedNode(loss):
+			s.t.Logf("%s was sent to %s after its removal", job.Name, loss.Node)
+		case i > 0 && s.collectedByMistake(job, loss):
+			s.t.Logf("%s lost its new pod to the pod collector", job.Name)
+		default:
 			complain("was revived, and its node was not the cause")
 		}
 	}
 	want := map[bool]prowv1.ProwJobState{true: prowv1.FailureState, false: prowv1.SuccessState}[s.jobs[job.Name].fails]
 	if record.Final != nil && strings.Contains(job.Status.Description, "not revived") && byCause[budgetOf(record.Final.Cause)] >= fewestRevivals {
 		want = prowv1.ErrorState
+		s.t.Logf("%s used up its budget: %+v, and then %+v", job.Name, record.Revivals, *record.Final)
 	}
 	if job.Status.State != want {
 		complain("should end in " + string(want))
 	} else if want == prowv1.SuccessState && s.WasRed(job.Name) {
 		complain("showed red on the way")
 	}
-}
-
-// sentToARemovedNode is the scheduler's doing: its cache can be a minute old after the API server has restarted.
-// The pod never ran. If our own watch missed it too, that is all that is known.
-func (s *soak) sentToARemovedNode(loss v1alpha1.PodLoss) bool {
-	var removal v1alpha1.NodeRemoval
-	if s.Build.Client.Get(s.t.Context(), client.ObjectKey{Name: loss.Node}, &removal) != nil || removal.Status.TerminationRequestedAt == nil {
-		return false
-	}
-	bound, seen := s.bound[loss.PodUID]
-	return seen && !bound.Before(removal.Status.TerminationRequestedAt.Time) || !seen && loss.Seconds == 0
-}
-
-// collectedByMistake is Kubernetes's doing: it deletes the pod of a lost node by name, and so can hit the next one.
-func (s *soak) collectedByMistake(job *prowv1.ProwJob, loss v1alpha1.PodLoss) bool {
-	log, err := os.ReadFile(filepath.Join(s.Options.Dir, "logs", lab.Build, "kube-controller-manager.log"))
-	must(s.t, err)
-	return loss.Cause == v1alpha1.CauseVanished && s.failed[loss.PodUID].IsZero() && regexp.MustCompile(`PodGC is force deleting Pod.*/`+job.Name).Match(log)
 }
 
 func budgetOf(cause v1alpha1.Cause) v1alpha1.Cause {

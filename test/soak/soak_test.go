@@ -128,18 +128,9 @@ func (s *soak) take(step step) {
 	case changePolicy:
 		if !*baseline {
 			s.policy.maxRevivals = fewestRevivals + mostRevivals - s.policy.maxRevivals
-			publish(s.t, s.Lab, s.policy)
+			labtest.Publish(s.t, s.Lab, s.policy.files())
 		}
 	}
-}
-
-func publish(t *testing.T, l *lab.Lab, p policy) (revision string) {
-	for name, text := range p.files() {
-		must(t, l.Repo.Write(name, []byte(text)))
-	}
-	revision, err := operator.Publish(t.Context(), l, "Change the policy")
-	must(t, err)
-	return revision
 }
 
 // killOne leaves the last ready replica, so that the promises hold throughout.

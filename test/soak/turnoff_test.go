@@ -25,12 +25,12 @@ func TestTurningTheControllersOff(t *testing.T) {
 	g.Remove(node, v1alpha1.NodeRemovalSpec{})
 	g.Await(node, v1alpha1.RemovalWaitingForJobs, "JobsRunning")
 
-	must(t, g.Lab.WaitSynced(labtest.Context(t), publish(t, g.Lab, policy{removalReplicas: 2})))
+	labtest.Deliver(t, g.Lab, policy{removalReplicas: 2}.files())
 	g.Await(node, v1alpha1.RemovalRefused, "Disabled")
 	job.Pass()
 	labtest.Eventually(t, "nothing to be left", func() error { return leftovers(t.Context(), g) })
 
-	must(t, g.Lab.WaitSynced(labtest.Context(t), publish(t, g.Lab, policy{})))
+	labtest.Deliver(t, g.Lab, policy{}.files())
 	labtest.Eventually(t, "the controllers to go", func() error {
 		var webhooks admissionv1.ValidatingWebhookConfigurationList
 		err := service.Client.List(t.Context(), &webhooks)

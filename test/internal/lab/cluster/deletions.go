@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
 )
 
@@ -19,8 +20,7 @@ func (c *Cluster) completeDeletions(ctx context.Context) {
 		_ = c.Cached.List(ctx, &pods, client.UnsafeDisableDeepCopy) // The next round tries again.
 		for i := range pods.Items {
 			pod := &pods.Items[i]
-			stopped := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-			if stopped && ptr.Deref(pod.DeletionGracePeriodSeconds, 0) > 0 && c.hasKubelet(ctx, pod.Spec.NodeName) {
+			if drainplan.Finished(pod) && ptr.Deref(pod.DeletionGracePeriodSeconds, 0) > 0 && c.hasKubelet(ctx, pod.Spec.NodeName) {
 				_ = c.Client.Delete(ctx, pod.DeepCopy(), client.GracePeriodSeconds(0), client.Preconditions{UID: &pod.UID})
 			}
 		}

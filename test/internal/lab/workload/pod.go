@@ -16,6 +16,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/volume"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
 )
@@ -57,7 +58,7 @@ func (p *pod) run(ctx context.Context) {
 	for wait.Tick(ctx, tick) {
 		current := &corev1.Pod{}
 		err := p.runner.opts.Cluster.Cached.Get(ctx, client.ObjectKeyFromObject(p.object), current)
-		if apierrors.IsNotFound(err) || err == nil && (current.UID != p.object.UID || ended(current)) {
+		if apierrors.IsNotFound(err) || err == nil && (current.UID != p.object.UID || drainplan.Finished(current)) {
 			return
 		} else if err != nil {
 			continue
@@ -80,10 +81,6 @@ func (p *pod) run(ctx context.Context) {
 			_ = p.runner.opts.Cluster.Client.Status().Update(ctx, update)
 		}
 	}
-}
-
-func ended(pod *corev1.Pod) bool {
-	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 }
 
 // syncVolumes reports whether containers may run. After the first mount, a source that goes

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/cluster"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/process"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
@@ -84,7 +85,7 @@ func Start(opts Options) *Runner {
 
 func (r *Runner) adopt(ctx context.Context, object *corev1.Pod) {
 	owner := metav1.GetControllerOfNoCopy(object)
-	if owner == nil || owner.Kind != "ReplicaSet" || object.Spec.NodeName == "" || ended(object) ||
+	if owner == nil || owner.Kind != "ReplicaSet" || object.Spec.NodeName == "" || drainplan.Finished(object) ||
 		!slices.ContainsFunc(object.Spec.Containers, func(c corev1.Container) bool {
 			_, ok := r.opts.Programs.forImage(c.Image)
 			return ok

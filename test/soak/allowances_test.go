@@ -1,0 +1,42 @@
+package soak
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
+
+	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
+)
+
+// sentToARemovedNode is the scheduler's doing: its cache can be a minute old after the API server has restarted.
+// The pod never ran. If our own watch missed it too, that is all that is known.
+func (s *soak) sentToARemovedNode(loss v1alpha1.PodLoss) bool {
+	var removal v1alpha1.NodeRemoval
+	if s.Build.Client.Get(s.t.Context(), client.ObjectKey{Name: loss.Node}, &removal) != nil || removal.Status.TerminationRequestedAt == nil {
+		return false
+	}
+	bound, seen := s.bound[loss.PodUID]
+	return seen && !bound.Before(removal.Status.TerminationRequestedAt.Time) || !seen && loss.Seconds == 0
+}
+
+// collectedByMistake is Kubernetes's doing: it deletes the pod of a lost node by name, and so can hit the next one.
+// It must have gone for that name in the minute before the loss, whose time is in whole seconds.
+func (s *soak) collectedByMistake(job *prowv1.ProwJob, loss v1alpha1.PodLoss) bool {
+	if loss.Cause != v1alpha1.CauseVanished || !s.failed[loss.PodUID].IsZero() {
+		return false
+	}
+	log, err := os.ReadFile(filepath.Join(s.Options.Dir, "logs", lab.Build, "kube-controller-manager.log"))
+	must(s.t, err)
+	deletions := regexp.MustCompile(`(?m)^I(\d{4} \S+) .*PodGC is force deleting Pod.*/`+job.Name+`"`).FindAllSubmatch(log, -1)
+	return slices.ContainsFunc(deletions, func(line [][]byte) bool {
+		at, err := time.ParseInLocation("2006 0102 15:04:05", loss.Time.Local().Format("2006 ")+string(line[1]), time.Local)
+		must(s.t, err)
+		return at.After(loss.Time.Add(-time.Minute)) && at.Before(loss.Time.Add(time.Second))
+	})
+}
