@@ -30,8 +30,10 @@ $(TOOLS_BIN)/bowsprit-controller:
 $(TOOLS_BIN)/lab:
 	$(FAST_COMPILER) go build -o $@ ./test/lab/cmd/lab
 
+# What provides the nodes for jobs: groups or karpenter.
+NODES ?= groups
 lab-up: tools
-	@$(TOOLS_BIN)/lab up
+	@$(TOOLS_BIN)/lab -nodes $(NODES) up
 
 lab-down: $(TOOLS_BIN)/lab
 	@$(TOOLS_BIN)/lab down
@@ -60,6 +62,11 @@ test-argocd-2.14:
 	@MAKE='$(MAKE)' test/tools/progress.sh $(OUR_PROGRAMS) $(LAB_TOOLS) $(OLD_PLATFORM_TOOLS)
 	@$(MAKE) --silent $(LAB_FILES) $(OLD_PLATFORM_FILES)
 	$(FAST_COMPILER) go test -vet=off -count 1 -v -timeout 20m ./test/e2e -run '$(E2E)' -skip Corpus -platform argocd-2.14
+
+# Compares the rendered Karpenter with its Helm chart.
+.PHONY: test-chart
+test-chart:
+	go test -vet=off -count 1 ./test/pools -run Chart -helm helm
 
 test-unit:
 	go test -short ./...

@@ -3,17 +3,13 @@ package clusters
 // Most jobs run here, on nodes of 16 vCPU, 128 GB of memory and 300 GB of disk.
 clusters: "eks-prow-build-cluster": {
 	role:    "build"
-	version: "1.34"
+	version: "1.36"
 	region:  "us-east-2"
 
 	jobRoleARN: "arn:aws:iam::111122223333:role/eks-prow-build-cluster-jobs"
 
 	// [string] applies to every group.
-	nodeGroups: [string]: {
-		instanceType: "r5ad.4xlarge"
-		// What is left for pods once the system has taken its share.
-		allocatable: {cpu: "15890m", memory: "120Gi", disk: "250Gi"}
-	}
+	nodeGroups: [string]: {instanceType: "r5ad.4xlarge", disk: "300Gi"}
 	nodeGroups: "on-demand": {
 		min: 1
 		max: 10

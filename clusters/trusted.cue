@@ -4,7 +4,7 @@ package clusters
 clusters: "eks-prow-trusted": {
 	role:    "build"
 	trusted: true
-	version: "1.34"
+	version: "1.36"
 	region:  "us-east-2"
 
 	nodeGroups: main: {

@@ -19,7 +19,7 @@ package schemas
 	// has the variable already. Go before 1.25 ignores the limit.
 	setGOMAXPROCS?: bool | null @default(false)
 	// The Kubernetes version.
-	version?: _#KubernetesVersion | null @also("It is required unless the cluster is external, and bowsprit must know a build cluster's autoscaler.")
+	version?: _#KubernetesVersion | null @also("It is required unless the cluster is external, and bowsprit must know an autoscaler or Karpenter for a build cluster's.")
 	// The AWS region.
 	region?: _#Region | null @also("It is required unless the cluster is external.")
 	// The cluster's name in EKS, which its groups' tags carry. Default: its name here.
@@ -30,7 +30,11 @@ package schemas
 	// Leave it out when using EKS Pod Identity.
 	jobRoleARN?: _#RoleARN | null
 	// The Auto Scaling groups, by name.
-	nodeGroups?: {[string]: #NodeGroup | null} | null @also("A cluster that runs jobs needs one, unless it is external.")
+	nodeGroups?: {[string]: #NodeGroup | null} | null @also("A cluster that runs jobs needs a group or a pool, unless it is external.")
+	// The Karpenter node pools, by name.
+	nodePools?: {[string]: #NodePool | null} | null @also("A name must be a DNS label, and no group's.")
+	// What DaemonSets request on every node, in all. The default is for EKS's aws-node and kube-proxy.
+	daemonSetRequests?: #Size | null @default({cpu: "150m"}) @also("They must leave some of each node whose size is derived.")
 	// What exists there for jobs to use.
 	offers?: null | {
 		// Secrets in the namespace of job pods, by name.
@@ -40,8 +44,10 @@ package schemas
 		// Boskos pools, by resource type.
 		boskosPools?: {[string]: #Offer | null} | null
 	}
-	// The cluster-autoscaler that every build cluster gets.
+	// The cluster-autoscaler that a build cluster with node groups gets.
 	autoscaler?: #Autoscaler | null
+	// The Karpenter of a build cluster with node pools.
+	karpenter?: #Karpenter | null @also("A cluster with pools needs its nodeRole, unless each has a nodeClassRef.")
 	// How its nodes are removed.
 	drain?: #Drain | null
 	// The revival policy for its jobs, over the fleet's.
@@ -55,16 +61,15 @@ _#Region: =~#"^[a-z]{2,4}(-[a-z]+)+-\d+$"# @want(#"an AWS region such as "us-eas
 // An Auto Scaling group. You create it; generated/aws/<cluster>/node-groups.yaml lists what it needs.
 #NodeGroup: {
 	// The EC2 instance type.
-	instanceType!: =~#"^[a-z][a-z0-9-]*\.[a-z0-9-]+$"# @want(#"an instance type such as "r5ad.4xlarge""#)
-	// What one node has for pods, as `kubectl describe node` shows under Allocatable.
-	allocatable!: {
-		// Cores.
-		cpu!: _#PositiveQuantity
-		// Memory.
-		memory!: _#PositiveQuantity
-		// Ephemeral storage.
-		disk!: _#PositiveQuantity
-	} @want("{cpu: ..., memory: ..., disk: ...}")
+	instanceType?: _#InstanceType | null @also("A group needs this or instanceTypes, and not both.")
+	// Several types, of which AWS picks one for each node. A spot group should have them.
+	instanceTypes?: [..._#InstanceType] | null @also("They must differ, and have one architecture.")
+	// Whether it is an EKS managed node group. Only those have the labels eks.amazonaws.com/nodegroup and capacityType.
+	managed?: bool | null @default(true)
+	// The size of each node's volume, which is rounded up to whole GiB. Default: enough for allocatable.disk if that is set, else "20Gi".
+	disk?: _#PositiveQuantity | null @check(volumeSize)
+	// What one node has for jobs. Default: what the kubelet and the cluster's daemonSetRequests leave of its smallest type.
+	allocatable?: _#Allocatable | null @also("A type that bowsprit does not know needs cpu and memory.")
 	// The fewest nodes.
 	min?: _#NodeCount | null @default(0)
 	// The most nodes.
@@ -74,17 +79,30 @@ _#Region: =~#"^[a-z]{2,4}(-[a-z]+)+-\d+$"# @want(#"an AWS region such as "us-eas
 	// Labels that every node has.
 	labels?: _#Labels | null
 	// Taints that every node has, one for each key.
-	taints?: null | [...{
-		// The taint's key.
-		key!: string @check(labelKey)
-		// The taint's value. Default: none.
-		value?: _#LabelValue | null
-		// What happens to a pod that does not tolerate it.
-		effect!: "NoSchedule" | "PreferNoSchedule" | "NoExecute"
-	}]
+	taints?: [..._#Taint] | null
 	// How its nodes are removed, over the cluster's policy.
 	drain?: #DrainPolicy | null
 } @check(nodeGroup)
+
+_#Allocatable: {
+	// Cores.
+	cpu?: _#PositiveQuantity | null
+	// Memory.
+	memory?: _#PositiveQuantity | null
+	// Ephemeral storage.
+	disk?: _#PositiveQuantity | null
+}
+
+_#Taint: {
+	// The taint's key.
+	key!: string @check(labelKey)
+	// The taint's value. Default: none.
+	value?: _#LabelValue | null
+	// What happens to a pod that does not tolerate it.
+	effect!: "NoSchedule" | "PreferNoSchedule" | "NoExecute"
+}
+
+_#InstanceType: =~#"^[a-z][a-z0-9-]*\.[a-z0-9-]+$"# @want(#"an instance type such as "r5ad.4xlarge""#)
 
 _#PositiveQuantity: #Quantity @check(positive)
 
@@ -102,7 +120,7 @@ _#NodeCount: int32 & >=0 @check(boundedByGroup)
 
 // Settings for cluster-autoscaler.
 #Autoscaler: {
-	// Its release. Default: the cluster's version, with ".0".
+	// Its release. Default: the newest that bowsprit knows for the cluster's version.
 	version?: =~#"^1\.\d{1,3}\.\d+$"# | null @want(#"a version such as "1.34.1""#) @also("It must have the cluster's minor version.")
 	// Where its image is.
 	image?: _#ImageRepository | null @default("registry.k8s.io/autoscaling/cluster-autoscaler")
@@ -114,6 +132,10 @@ _#NodeCount: int32 & >=0 @check(boundedByGroup)
 	nodeSelector?: _#Labels | null
 	// Kubernetes tolerations for its pod.
 	tolerations?: [..._#core_Toleration] | null
+	// Whether it scales only groups with the tag bowsprit.dev/node-group. Otherwise it also scales
+	// every managed group, declared here or not, since EKS tags them all for it.
+	onlyDeclaredGroups?: bool | null @default(false)
 	// Flags, without their dashes. A list repeats the flag, and null drops one of Bowsprit's defaults.
+	// Values of status-taint add to Bowsprit's own.
 	flags?: {[string]: _} | null @also("Each must exist in this version of the autoscaler, and have its type.")
 }

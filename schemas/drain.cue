@@ -1,7 +1,7 @@
 package schemas
 
-// How nodes are removed. A cluster and a node group can each have one. The group's fields win,
-// except as suspend and protected say.
+// How nodes are removed. A cluster, a node group and a node pool can each have one. The group's or
+// pool's fields win, except as suspend and protected say.
 #DrainPolicy: {
 	// Whether nodes may be removed. If not, requests are refused.
 	enabled?: bool | null @default(true)
@@ -11,8 +11,8 @@ package schemas
 	jobTimeout?: _#ZeroOrLonger | null @default("4h")
 	// How long an evicted pod gets to stop. Default: each pod's own.
 	podGracePeriod?: _#SecondOrLonger | null
-	// What happens if pods are left at the deadline. "evict" evicts jobs, and goes on honouring
-	// disruption budgets. "force" also deletes the pods that a budget holds. "stop" fails the removal
+	// What happens if pods are left at the deadline. "evict" evicts jobs, or has them restarted if a disruption
+	// budget holds them, and goes on honouring other pods' budgets. "force" also deletes the pods that a budget holds. "stop" fails the removal
 	// and gives the node back.
 	atDeadline?: "evict" | "force" | "stop" | null @default("evict") @goType(DeadlineAction)
 	// Whether to have a node added first, if pods need one or the group would fall below its minimum.
@@ -33,8 +33,10 @@ package schemas
 	onRebalance?: bool | null @default(true)
 	// Whether scheduled maintenance starts a removal.
 	onMaintenance?: bool | null @default(true)
+	// Whether a pool's node is removed when it has drifted from its pool or nears its expiry. Groups have neither.
+	renew?: bool | null @default(true)
 
-	@refuse(queueURL, controller, "this is set for the whole cluster; move it to the cluster's drain")
+	@refuse(queueURL, placeholderImage, controller, "this is set for the whole cluster; move it to the cluster's drain")
 } @goType(DrainPolicy)
 
 // A recurring time in which removals may start.
@@ -53,6 +55,8 @@ _#ProtectedLabels: {[string]: _#LabelValue | null} @check(protectedLabels)
 
 	// The SQS queue that gets EC2's notices. Default: none are read.
 	queueURL?: _#QueueURL | null @also("It must be in the cluster's region, and serve no other cluster.")
+	// The image of the idle pods that hold room on a node. Default: Kubernetes' pause image.
+	placeholderImage?: _#PinnedImage | null
 	// The controller that every build cluster gets.
 	controller?: null | {
 		// How many run. One leads, and 0 turns it off.

@@ -2,9 +2,7 @@ package drainplan
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,54 +26,26 @@ type Cluster struct {
 type State struct {
 	Config v1alpha1.DrainConfig `json:"config"`
 	Groups []*Group             `json:"groups"`
+	Pools  []*Pool              `json:"pools,omitempty"`
 }
 
-// Group is an Auto Scaling group with the cluster's tags.
-type Group struct {
-	// Name is the group's name in the workspace, which several may share. ID is its name in AWS.
-	ID      string `json:"id"`
-	Name    string `json:"name"`
-	Min     int    `json:"min"`
-	Max     int    `json:"max"`
-	Desired int    `json:"desired"`
-	// Labels and Taints are those that the autoscaler expects of a new node.
-	Labels map[string]string `json:"labels,omitempty"`
-	Taints []corev1.Taint    `json:"taints,omitempty"`
-	// Instances has the state of each, by ID.
-	Instances map[string]Lifecycle `json:"instances,omitempty"`
+// Policy returns that of the group or pool with the name.
+func (s State) Policy(name string) v1alpha1.DrainPolicy {
+	if policy, isPool := s.Config.NodePools[name]; isPool {
+		return policy
+	}
+	return s.Config.NodeGroups[name]
 }
 
-// Lifecycle is an instance's state in its group, such as "InService" or "Terminating:Wait".
-type Lifecycle string
-
-// InService is the state of an instance that counts towards its group's capacity.
-const InService Lifecycle = "InService"
-
-// Ending reports whether the instance is on its way out.
-func (l Lifecycle) Ending() bool { return strings.HasPrefix(string(l), "Terminat") }
-
-// InstanceID returns the instance of a provider ID, aws:///<zone>/<instance>, or "".
-func InstanceID(providerID string) string {
-	if id := path.Base(providerID); strings.HasPrefix(providerID, "aws://") && strings.HasPrefix(id, "i-") {
-		return id
+// HomeOf returns the name of an instance's group or pool, or "".
+func (s State) HomeOf(providerID string) string {
+	if pool, _ := s.PoolOf(providerID); pool != nil {
+		return pool.Name
+	}
+	if group, _ := s.GroupOf(providerID); group != nil {
+		return group.Name
 	}
 	return ""
-}
-
-// GroupOf returns nil for an instance of no group.
-func (s State) GroupOf(providerID string) (*Group, Lifecycle) {
-	id := InstanceID(providerID)
-	for _, group := range s.Groups {
-		if state, ok := group.Instances[id]; ok {
-			return group, state
-		}
-	}
-	return nil, ""
-}
-
-// Minimum is the fewest Ready nodes that the group should have.
-func (s State) Minimum(group *Group) int {
-	return min(max(group.Min, int(s.Config.NodeGroups[group.Name].Min)), group.Max)
 }
 
 // Refusal is why a node may not be removed.
@@ -83,16 +53,21 @@ type Refusal struct{ Reason, Message string }
 
 // Check returns nil for a node that policy allows to be removed.
 func (s State) Check(node *corev1.Node) *Refusal {
-	group, _ := s.GroupOf(node.Spec.ProviderID)
-	if group == nil {
-		return &Refusal{"NotInGroup", fmt.Sprintf("the node's instance (provider ID %q) is in none of this cluster's Auto Scaling groups", node.Spec.ProviderID)}
+	if IsKarpenters(node) {
+		return s.checkInPool(node)
 	}
-	policy, declared := s.Config.NodeGroups[group.Name]
-	switch {
-	case !declared:
-		return &Refusal{"NotInGroup", fmt.Sprintf("the node's group %s is not among the cluster's nodeGroups; add it there, or tag it %s with its name there", group.Name, names.GroupTag)}
-	case !policy.Enabled:
-		return &Refusal{"Disabled", fmt.Sprintf("drain.enabled is false for the group %s", group.Name)}
+	return s.checkInGroup(node)
+}
+
+const reasonNotInGroup = "NotInGroup"
+
+// ReasonNotOwned is for a node whose instance the controller's IAM policy does not cover.
+const ReasonNotOwned = "NotOwned"
+
+// CheckPolicy returns nil if the policy allows the node to be removed. home reads as "the group spot".
+func CheckPolicy(home string, policy v1alpha1.DrainPolicy, node *corev1.Node) *Refusal {
+	if !policy.Enabled {
+		return &Refusal{"Disabled", fmt.Sprintf("drain.enabled is false for %s", home)}
 	}
 	for _, protected := range policy.Protected {
 		if labels.SelectorFromSet(protected).Matches(labels.Set(node.Labels)) {
@@ -111,17 +86,6 @@ func Ignores(policy v1alpha1.DrainPolicy, source v1alpha1.RemovalSource) bool {
 		return !policy.OnMaintenance
 	}
 	return false
-}
-
-// Members returns the group's nodes, without those that AWS or the autoscaler is taking away.
-func (c *Cluster) Members(group *Group) []*corev1.Node {
-	var members []*corev1.Node
-	for _, node := range c.Nodes {
-		if state, ok := group.Instances[InstanceID(node.Spec.ProviderID)]; ok && !state.Ending() && !AutoscalerIsRemoving(node) {
-			members = append(members, node)
-		}
-	}
-	return members
 }
 
 // IsUnderway reports whether there is a removal, and it has started and not finished.
@@ -159,6 +123,9 @@ func ReadyCondition(node *corev1.Node) corev1.NodeCondition {
 func AutoscalerIsRemoving(node *corev1.Node) bool {
 	return hasTaint(node, "ToBeDeletedByClusterAutoscaler")
 }
+
+// IsQueued reports whether the node waits its turn to be removed.
+func IsQueued(node *corev1.Node) bool { return hasTaint(node, names.QueuedTaint) }
 
 func hasTaint(node *corev1.Node, key string) bool {
 	return slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.Key == key })

@@ -3,6 +3,8 @@
 package drainplan
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -12,6 +14,8 @@ import (
 const (
 	// PlaceholderPriority is below that of every ordinary pod, and above what the autoscaler ignores.
 	PlaceholderPriority = -1
+	// FirmPlaceholderPriority is just above that of a job with no class.
+	FirmPlaceholderPriority = 1
 	// JobLabel is "true" on the pods of Prow jobs.
 	JobLabel = "created-by-prow"
 )
@@ -57,6 +61,18 @@ func IsJob(pod *corev1.Pod) bool { return pod.Labels[JobLabel] == "true" }
 // IsPlaceholder reports whether the pod is one of ours.
 func IsPlaceholder(pod *corev1.Pod) bool {
 	return pod.Namespace == names.RemovalNamespace && pod.Labels[names.PlaceholderLabel] != ""
+}
+
+// HostPorts returns the ports that the pod takes on its node.
+func HostPorts(pod *corev1.Pod) (ports []corev1.ContainerPort) {
+	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+		for _, port := range container.Ports {
+			if port.HostPort != 0 {
+				ports = append(ports, port)
+			}
+		}
+	}
+	return ports
 }
 
 // Finished reports whether the pod's containers have ended for good.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 )
 
 // Plan is a forecast of one node's removal.
@@ -11,8 +13,10 @@ type Plan struct {
 	Node *corev1.Node
 	// Refusal, if set, is all that there is to say.
 	Refusal *Refusal
-	Group   *Group
-	Pods    []PodPlan
+	Policy  v1alpha1.DrainPolicy
+	// Group is nil for a node of a pool.
+	Group *Group
+	Pods  []PodPlan
 	// Homeless is how many of the pods that move fit on no present node.
 	Homeless int
 	// BelowMinimum means that the group would be left with too few Ready nodes.
@@ -65,6 +69,7 @@ func (c *Cluster) preview(node *corev1.Node, leaving []string) Plan {
 		return plan
 	}
 	plan.Group, _ = c.GroupOf(node.Spec.ProviderID)
+	plan.Policy = c.Policy(c.HomeOf(node.Spec.ProviderID))
 	pods := c.PodsOn(node.Name)
 	moving := slices.DeleteFunc(slices.Clone(pods), func(pod *corev1.Pod) bool { return FateOf(pod) != Moves || !NeedsRoom(pod, node) })
 	placed := c.Place(moving, leaving...)
@@ -72,8 +77,8 @@ func (c *Cluster) preview(node *corev1.Node, leaving []string) Plan {
 		plan.Pods = append(plan.Pods, PodPlan{pod, FateOf(pod), placed[pod]})
 	}
 	plan.Homeless = len(moving) - len(placed)
-	plan.BelowMinimum = c.Shortfall(plan.Group, node, c.Now) > 0
-	surges := Ready(node) && c.Config.NodeGroups[plan.Group.Name].Surge
+	plan.BelowMinimum = plan.Group != nil && c.Shortfall(plan.Group, node, c.Now) > 0
+	surges := Ready(node) && plan.Policy.Surge
 	needsNode := plan.Homeless > 0 || plan.BelowMinimum
 	if surges && needsNode {
 		minimumIsStuck := plan.BelowMinimum && !c.CanGrow(plan.Group)

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
@@ -15,8 +14,6 @@ import (
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/utils/ptr"
-
-	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 )
 
 // Requests returns what the scheduler reserves for the pod.
@@ -122,53 +119,24 @@ func subtract(free, taken corev1.ResourceList) {
 	}
 }
 
-// startingTime is how long a node that has joined may take to become Ready.
-const startingTime = 10 * time.Minute
-
-// CanGrow reports whether the group is below its maximum, or has a node on its way.
-func (c *Cluster) CanGrow(group *Group) bool {
-	settled := 0
-	for _, node := range c.Members(group) {
-		if Ready(node) || ReadyCondition(node).Status == corev1.ConditionUnknown || c.Now.Sub(node.CreationTimestamp.Time) > startingTime {
-			settled++
-		}
-	}
-	return group.Desired < group.Max || settled < group.Desired
-}
-
-// CanGrowFor reports whether a group that can grow might take a pod which is leaving the node.
+// CanGrowFor reports whether a group or pool that can grow might take a pod which is leaving the node.
 func (c *Cluster) CanGrowFor(pod *corev1.Pod, from *corev1.Node) bool {
-	own, _ := c.GroupOf(from.Spec.ProviderID)
-	// An empty group's tags do not state the labels that kubelets add, so assume that they suit.
+	ownGroup, _ := c.GroupOf(from.Spec.ProviderID)
+	ownPool, _ := c.PoolOf(from.Spec.ProviderID)
+	// Neither an empty group's tags nor a pool state the labels that kubelets add, so assume that they suit.
 	standard := maps.Clone(from.Labels)
 	maps.DeleteFunc(standard, func(key, _ string) bool { return !strings.Contains(key, "kubernetes.io/") })
-	return slices.ContainsFunc(c.Groups, func(group *Group) bool {
+	groupMight := func(group *Group) bool {
 		labels := standard
 		if members := c.Members(group); len(members) > 0 {
 			labels = members[0].Labels
 		}
 		suits := Selects(pod, newNode(labels, group.Labels)) && Tolerates(pod, group.Taints...)
-		return c.CanGrow(group) && (group == own || suits)
-	})
-}
-
-// Shortfall returns how many more Ready nodes the group needs before the node can go. Nodes whose
-// removal started later still count: their own removals answer for them.
-func (c *Cluster) Shortfall(group *Group, node *corev1.Node, started time.Time) int {
-	underway := c.Underway()
-	left := 0
-	for _, other := range c.Members(group) {
-		removal := underway[other.Spec.ProviderID]
-		outlastsNode := removal == nil || goesAfter(removal, node.Name, started)
-		if other.Name != node.Name && Ready(other) && outlastsNode {
-			left++
-		}
+		return c.CanGrow(group) && (group == ownGroup || suits)
 	}
-	return max(0, c.Minimum(group)-left)
-}
-
-func goesAfter(removal *v1alpha1.NodeRemoval, name string, started time.Time) bool {
-	imminent := removal.Status.TerminationRequestedAt != nil || removal.Spec.Source == v1alpha1.SourceSpotInterruption
-	startedLater := cmp.Or(removal.Status.StartedAt.Compare(started), cmp.Compare(removal.Name, name)) > 0
-	return startedLater && !imminent
+	poolMight := func(pool *Pool) bool {
+		suits := Selects(pod, newNode(standard, pool.Labels)) && Tolerates(pod, pool.Taints...)
+		return pool.CanGrow() && (pool == ownPool || suits)
+	}
+	return slices.ContainsFunc(c.Groups, groupMight) || slices.ContainsFunc(c.Pools, poolMight)
 }

@@ -32,8 +32,17 @@ const (
 
 	// PlaceholderClass is the priority class of placeholders.
 	PlaceholderClass = "bowsprit-placeholder"
+	// FirmPlaceholderClass is for those that have waited long, and go before jobs.
+	FirmPlaceholderClass = PlaceholderClass + "-firm"
 	// PlaceholderLabel marks a placeholder. Its value stands for the removal or group that it serves.
 	PlaceholderLabel = "bowsprit.dev/placeholder"
+
+	// QueuedTaint steers pods away from a node that waits its turn. cluster-autoscaler leaves a taint
+	// with this prefix out of its idea of a new node.
+	QueuedTaint = "status-taint.cluster-autoscaler.kubernetes.io/bowsprit-queued"
+	// LeavingLabel is on a pool's nodes that are queued or being drained. Placeholders avoid it,
+	// since Karpenter ignores a pod that names nodes.
+	LeavingLabel = "bowsprit.dev/leaving"
 
 	// StateConfigMap has what the controller knows of the node groups, as JSON under StateKey. With
 	// it, a forecast needs no access to AWS.
@@ -58,8 +67,17 @@ func AccessGroup(program string) string { return groupPrefix + program }
 // Autoscaler names cluster-autoscaler's Deployment, account and roles.
 const Autoscaler = "cluster-autoscaler"
 
+// A Node that has either of these is to be removed. They are from a proposal to cluster-autoscaler.
+const (
+	RequestAnnotation = "cluster-autoscaler.kubernetes.io/scale-down-requested"
+	RequestTaint      = "cluster-autoscaler.kubernetes.io/force-scale-down-with-grace-period-minutes"
+)
+
 // ManagedGroupLabel is EKS's label on each node of a managed group. Its value is the group's name.
 const ManagedGroupLabel = "eks.amazonaws.com/nodegroup"
+
+// PoolLabel is Karpenter's label on each node and NodeClaim of a pool. Its value is the pool's name.
+const PoolLabel = "karpenter.sh/nodepool"
 
 // GroupTag gives an Auto Scaling group's name in the workspace, if AWS has another for it.
 const GroupTag = "bowsprit.dev/node-group"
@@ -78,3 +96,6 @@ const (
 
 // ClusterTag marks the Auto Scaling groups of one EKS cluster.
 func ClusterTag(eksName string) string { return autoscalerTags + eksName }
+
+// OwnedTagValue is the value of ClusterTag that the IAM policies require.
+const OwnedTagValue = "owned"

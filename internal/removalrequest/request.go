@@ -75,7 +75,8 @@ func Submit(ctx context.Context, c client.Client, wanted *v1alpha1.NodeRemoval) 
 	return present, nil
 }
 
-// A source overrules those of a lower rank. Policy may refuse the gentle notices, so they rank last.
+// A source overrules those of a lower rank. Policy may refuse the gentle notices, so they rank last,
+// above only the renewals.
 var rank = map[v1alpha1.RemovalSource]int{
 	v1alpha1.SourceRebalance: 1, v1alpha1.SourceMaintenance: 2,
 	v1alpha1.SourceAnnotation: 3, v1alpha1.SourceTaint: 4, v1alpha1.SourceRequest: 5,
@@ -87,14 +88,18 @@ func merge(present *v1alpha1.NodeRemovalSpec, wanted v1alpha1.NodeRemovalSpec) b
 	before := *present
 	switch {
 	case rank[wanted.Source] < rank[present.Source]:
-	case wanted.Source == present.Source && wanted.Source.IsNotice():
-		if present.Deadline == nil || wanted.Deadline.Before(present.Deadline) {
-			present.Deadline = wanted.Deadline
+		if wanted.Source.IsNotice() && present.Source != v1alpha1.SourceSpotInterruption {
+			present.MaintenanceDeadline = earlier(present.MaintenanceDeadline, wanted.Deadline)
 		}
+	case wanted.Source == present.Source && wanted.Source.IsNotice():
+		present.Deadline = earlier(present.Deadline, wanted.Deadline)
 	default:
 		if present.Source.IsNotice() {
 			// A notice's deadline, which may be weeks away, must not come to replace the policy's.
-			present.Deadline = nil
+			present.MaintenanceDeadline, present.Deadline = present.Deadline, nil
+		}
+		if wanted.Deadline != nil {
+			present.MaintenanceDeadline = nil // Whoever names a time now knows better, as when AWS has postponed.
 		}
 		present.Source = wanted.Source
 		present.Reason = cmp.Or(wanted.Reason, present.Reason)
@@ -103,6 +108,33 @@ func merge(present *v1alpha1.NodeRemovalSpec, wanted v1alpha1.NodeRemovalSpec) b
 		present.GracePeriodSeconds = cmp.Or(wanted.GracePeriodSeconds, present.GracePeriodSeconds)
 	}
 	return *present != before
+}
+
+// earlier takes nil for no deadline.
+func earlier(present, wanted *metav1.Time) *metav1.Time {
+	if present == nil || wanted.Before(present) {
+		return wanted
+	}
+	return present
+}
+
+// Withdraw takes back what an annotation or taint asked for. A maintenance notice beneath it stands.
+func Withdraw(removal *v1alpha1.NodeRemoval) {
+	spec := &removal.Spec
+	switch {
+	case spec.Source != v1alpha1.SourceAnnotation && spec.Source != v1alpha1.SourceTaint:
+	case spec.MaintenanceDeadline == nil:
+		spec.Cancel = true
+	default:
+		*spec = v1alpha1.NodeRemovalSpec{
+			ProviderID: spec.ProviderID, Cancel: spec.Cancel,
+			Source: v1alpha1.SourceMaintenance, Reason: "AWS has scheduled maintenance", Deadline: spec.MaintenanceDeadline,
+		}
+		// The policy's jobTimeout may have run out under a taint's longer one, and taking a request back must evict no job.
+		if start := removal.Status.StartedAt; start != nil {
+			spec.JobTimeoutSeconds = new(max(0, int64(spec.Deadline.Sub(start.Time).Seconds())))
+		}
+	}
 }
 
 // Cancel asks for the node's removal to be undone, and returns it as it then is. One that is

@@ -36,7 +36,10 @@ func TestSubmitToANodeThatHasARemoval(t *testing.T) {
 		"a repeat keeps what it leaves out": {present: person, want: person},
 		"a person gives longer":             {present: person, wanted: spec{Deadline: at(9)}, want: spec{ProviderID: id, Source: "Request", Reason: "disk", Deadline: at(9)}},
 		"a notice does not":                 {present: notice, wanted: spec{Source: "Maintenance", Deadline: at(9)}, want: notice},
-		"a person takes over from a notice": {present: notice, want: spec{ProviderID: id, Source: "Request"}},
+		"a person takes over from a notice": {present: notice, want: spec{ProviderID: id, Source: "Request", MaintenanceDeadline: at(5)}},
+		"with a deadline of their own":      {present: notice, wanted: spec{ProviderID: id, Source: "Request", Deadline: at(9)}, want: spec{ProviderID: id, Source: "Request", Deadline: at(9)}},
+		"a notice after a person":           {present: spec{ProviderID: id, Source: "Request"}, wanted: notice, want: spec{ProviderID: id, Source: "Request", MaintenanceDeadline: at(5)}},
+		"and a later one":                   {present: spec{ProviderID: id, Source: "Taint", MaintenanceDeadline: at(2)}, wanted: notice, want: spec{ProviderID: id, Source: "Taint", MaintenanceDeadline: at(2)}},
 		"a spot warning takes over":         {present: person, wanted: spot, want: spot},
 		"and is never lowered":              {present: spot, wanted: person, want: spot},
 		"too late to change":                {present: person, phase: "Terminating", wanted: spot, want: person},
@@ -54,5 +57,29 @@ func TestSubmitToANodeThatHasARemoval(t *testing.T) {
 		} else if err == nil && (!cmp.Equal(c.want, got.Spec) || c.replaced != (got.UID != "old")) {
 			t.Errorf("%s: it has the UID %q, and differs by:\n%s", name, got.UID, cmp.Diff(c.want, got.Spec))
 		}
+	}
+}
+
+func TestWithdrawingAMarkLeavesANotice(t *testing.T) {
+	type spec = v1alpha1.NodeRemovalSpec
+	at := new(metav1.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
+	for _, c := range []struct{ got, want spec }{
+		{spec{Source: "Annotation"}, spec{Source: "Annotation", Cancel: true}},
+		{spec{Source: "Request"}, spec{Source: "Request"}},
+		{spec{Source: "Taint", JobTimeoutSeconds: new(int64(60)), MaintenanceDeadline: at}, spec{Source: "Maintenance", Reason: "AWS has scheduled maintenance", Deadline: at}},
+	} {
+		removal := &v1alpha1.NodeRemoval{Spec: c.got}
+		Withdraw(removal)
+		if diff := cmp.Diff(c.want, removal.Spec); diff != "" {
+			t.Error(diff)
+		}
+	}
+
+	started := &v1alpha1.NodeRemoval{
+		Spec:   spec{Source: "Taint", JobTimeoutSeconds: new(int64(60)), MaintenanceDeadline: at},
+		Status: v1alpha1.NodeRemovalStatus{StartedAt: new(metav1.NewTime(at.Add(-24 * time.Hour)))},
+	}
+	if Withdraw(started); *started.Spec.JobTimeoutSeconds != 24*60*60 {
+		t.Errorf("its jobs get %d s, and the maintenance comes a day after the start", *started.Spec.JobTimeoutSeconds)
 	}
 }

@@ -1,11 +1,13 @@
 package removal
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
@@ -14,7 +16,10 @@ import (
 )
 
 func TestDrainByNameAndWait(t *testing.T) {
-	g := inParallel(t, "drain-name", 0, 2, 10)
+	onBoth(t, "drain-name", 2, drainByNameAndWait)
+}
+
+func drainByNameAndWait(t *testing.T, g group) {
 	node, me := g.Nodes[0], requester(g)
 	job := g.RunJob(node)
 	me.run(1, "drain", node.Name, "no-such-node").printed(`^$`).noted("has no node called no-such-node; nothing was changed")
@@ -33,7 +38,7 @@ func TestDrainByNameAndWait(t *testing.T) {
 	me.run(0, "drain", node.Name, "--deadline", "2999-01-01T00:00:00Z").printed(`: removal updated\n$`)
 	waiting := me.start("drain", node.Name, "--wait").awaitNote(`(?s)already requested.*WaitingForJobs: waiting for 1 job .*` + job.Name + `.*2999-01-01`).printed(`^$`)
 	job.Pass()
-	waiting.exits(0).printed(`^` + node.Name + `: Succeeded: ` + instanceOf(node) + ` was terminated.*\n$`)
+	waiting.exits(0).printed(`^` + node.Name + `: Succeeded: ` + cmp.Or(instanceOf(node), "the instance") + ` was terminated.*\n$`)
 	g.removed(node, "shrink")
 	g.settled(1, 0)
 	me.run(1, "drain", node.Name, "--cancel").noted("too late: it has been removed")
@@ -56,7 +61,10 @@ func TestDrainBySelector(t *testing.T) {
 }
 
 func TestDrainDryRun(t *testing.T) {
-	g := inParallel(t, "drain-dry", 0, 3, 10)
+	onBoth(t, "drain-dry", 3, drainDryRun)
+}
+
+func drainDryRun(t *testing.T, g group) {
 	light, heavy, full, me := g.Nodes[0], g.Nodes[1], g.Nodes[2], requester(g)
 	job, small, large := g.RunJob(light), g.RunApp(light, 1).Pod(), g.RunApp(heavy, 14).Pod()
 	g.RunApp(full, 16)
@@ -78,7 +86,10 @@ func TestDrainDryRun(t *testing.T) {
 }
 
 func TestDrainCancel(t *testing.T) {
-	g := inParallel(t, "drain-cancel", 0, 4, 10)
+	onBoth(t, "drain-cancel", 4, drainCancel)
+}
+
+func drainCancel(t *testing.T, g group) {
 	named, selected, deleted, idle, me := g.Nodes[0], g.Nodes[1], g.Nodes[2], g.Nodes[3], requester(g)
 	for _, node := range g.Nodes[:3] {
 		g.RunJob(node)
@@ -89,7 +100,7 @@ func TestDrainCancel(t *testing.T) {
 	g.ended(named, v1alpha1.RemovalCancelled, "Cancelled")
 	must(t, g.Build.Client.Delete(t.Context(), &v1alpha1.NodeRemoval{ObjectMeta: metav1.ObjectMeta{Name: deleted.Name}}))
 
-	me.run(0, "drain", "--cancel", "--wait", "-l", "example.com/group=drain-cancel,kubernetes.io/hostname!="+deleted.Name).printed(`^` + selected.Name + `: Cancelled.*\n$`)
+	me.run(0, "drain", "--cancel", "--wait", "-l", "example.com/group="+g.Name+",kubernetes.io/hostname!="+deleted.Labels[corev1.LabelHostname]).printed(`^` + selected.Name + `: Cancelled.*\n$`)
 	me.run(0, "drain", "--cancel", named.Name).printed("nothing to cancel: the removal ended as Cancelled")
 	waiting.exits(1).noted("3 of 3 nodes will not be removed").printed(named.Name + ": Cancelled").printed(deleted.Name + ": (Cancelled|the NodeRemoval was deleted)")
 	g.settled(4, 0)

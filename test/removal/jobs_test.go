@@ -22,14 +22,17 @@ func off(node *corev1.Node) func(*corev1.Pod) bool {
 }
 
 func TestRunningJobsFinish(t *testing.T) {
-	g := inParallel(t, "jobs", 0, 2, 10)
+	onBoth(t, "jobs", 2, runningJobsFinish)
+}
+
+func runningJobsFinish(t *testing.T, g group) {
 	node := g.Nodes[0]
 	g.RunApp(g.Nodes[1], 14) // The jobs would not fit there, and need not.
 	first, second, app := g.RunJob(node), g.RunJob(node), g.RunApp(node, 1)
 	daemon := &appsv1.DaemonSet{
-		ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: "daemon"},
-		Spec: appsv1.DaemonSetSpec{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "daemon"}}, Template: corev1.PodTemplateSpec{
-			ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"app": "daemon"}}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "daemon", Image: "daemon"}}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: "daemon-" + g.Name},
+		Spec: appsv1.DaemonSetSpec{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": "daemon-" + g.Name}}, Template: corev1.PodTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"app": "daemon-" + g.Name}}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "daemon", Image: "daemon"}}},
 		}},
 	}
 	g.Place(&daemon.Spec.Template.Spec, nil)
@@ -54,10 +57,14 @@ func TestRunningJobsFinish(t *testing.T) {
 	must(t, err)
 	var evicted []string
 	for _, r := range requests {
-		if strings.HasSuffix(r.User, drainlab.Controller) && r.Denied {
+		isMeantToBe := strings.HasPrefix(r.Name, "foreign-job-")
+		isGenerated := strings.HasSuffix(r.User, drainlab.Controller) || strings.HasSuffix(r.User, ":karpenter")
+		if isGenerated && r.Denied && !isMeantToBe {
 			t.Errorf("RBAC denied %v", r)
 		}
-		if r.Resource == "pods/eviction" && (r.Name == first.Name || r.Name == second.Name || strings.HasPrefix(r.Name, "daemon-") || strings.HasPrefix(r.Name, app.Name)) {
+		// Karpenter evicts a DaemonSet's pod itself, as it ends the node.
+		isOurEviction := r.Resource == "pods/eviction" && strings.HasSuffix(r.User, drainlab.Controller)
+		if isOurEviction && (r.Name == first.Name || r.Name == second.Name || strings.HasPrefix(r.Name, "daemon-") || strings.HasPrefix(r.Name, app.Name)) {
 			evicted = append(evicted, r.Name)
 		}
 	}
@@ -68,21 +75,23 @@ func TestRunningJobsFinish(t *testing.T) {
 		g.awaitEvent(node.Name, reason)
 	}
 	g.awaitCounts(map[string]float64{
-		`bowsprit_removals_finished_total{group="jobs",phase="Succeeded",reason="Terminated",source="Request"}`: 1,
-		`bowsprit_removal_stage_seconds_count{condition="JobsFinished"}`:                                        1, `bowsprit_removal_pod_actions_total{action="evicted"}`: 1,
+		`bowsprit_removals_finished_total{group="` + g.Name + `",phase="Succeeded",reason="Terminated",source="Request"}`: 1,
+		`bowsprit_removal_stage_seconds_count{condition="JobsFinished"}`:                                                  1, `bowsprit_removal_pod_actions_total{action="evicted"}`: 1,
 	})
 }
 
 func TestJobThatOutlastsTheDeadlineIsRevived(t *testing.T) {
-	g := inParallel(t, "overdue", 0, 1, 10)
+	onBoth(t, "overdue", 1, jobThatOutlastsTheDeadlineIsRevived)
+}
+
+func jobThatOutlastsTheDeadlineIsRevived(t *testing.T, g group) {
 	node := g.Nodes[0]
 	job := g.RunJob(node)
-	g.delayJoins(never)
+	g.DelayJoins(never)
 	g.Remove(node, spec{Deadline: new(metav1.NewTime(time.Now().Add(3 * time.Second)))})
 	// It runs on until there is somewhere for it to go.
 	says(t, g.Await(node, v1alpha1.RemovalSurging, "AwaitingCapacity"), job.Name)
-	g.awaitDesired(2)
-	g.delayJoins(0)
+	g.DelayJoins(0)
 	g.removed(node, "shrink")
 	job.Pod(off(node))
 	job.Pass(v1alpha1.CauseDrained)
@@ -91,7 +100,21 @@ func TestJobThatOutlastsTheDeadlineIsRevived(t *testing.T) {
 }
 
 func TestBrokenNode(t *testing.T) {
-	g := inParallel(t, "broken", 2, 2, 2)
+	t.Parallel()
+	t.Run("group", func(t *testing.T) {
+		g := inParallel(t, "broken", 2, 2, 2)
+		brokenNode(t, g, "replace")
+		g.settled(2, 1)
+	})
+	t.Run("pool", func(t *testing.T) {
+		t.Parallel()
+		g := poolFor(t, "broken", 2)
+		brokenNode(t, g, "shrink")
+		g.settled(1, 0)
+	})
+}
+
+func brokenNode(t *testing.T, g group, termination string) {
 	node := g.Nodes[0]
 	impatient := func(pod *corev1.PodSpec) {
 		pod.Tolerations = append(pod.Tolerations, corev1.Toleration{
@@ -112,13 +135,12 @@ func TestBrokenNode(t *testing.T) {
 		return nil
 	})
 	g.Remove(node, spec{})
-	g.removed(node, "replace")
+	g.removed(node, termination)
 	if patient.Pod().Spec.NodeName == node.Name {
 		t.Error("a pod has not moved")
 	}
 	job.Pod(off(node))
 	job.Pass(v1alpha1.CauseNodeLost)
-	g.settled(2, 1)
 }
 
 func TestSpotWarning(t *testing.T) {

@@ -38,6 +38,47 @@ func TestRollingAGroupKeepsItsMinimum(t *testing.T) {
 	}
 }
 
+func TestRollMovesNoPodTwice(t *testing.T) { onBoth(t, "once", 3, rollMovesNoPodTwice) }
+
+// The queued nodes have room for the first one's pod. The new node has none while the placeholder is there.
+func rollMovesNoPodTwice(t *testing.T, g group) {
+	for i, cpus := range []int64{10, 2, 2} {
+		g.RunApp(g.Nodes[i], cpus)
+	}
+	job := g.RunJob(g.Nodes[0])
+	g.Remove(g.Nodes[0], spec{})
+	g.Await(g.Nodes[0], v1alpha1.RemovalWaitingForJobs, "JobsRunning")
+	for _, node := range g.Nodes[1:] {
+		g.Remove(node, spec{})
+		g.Await(node, v1alpha1.RemovalPending, "Queued")
+	}
+	job.Pass()
+	for _, node := range g.Nodes {
+		g.removed(node, "shrink")
+	}
+	g.settled(1, 1)
+	if moved := slices.DeleteFunc(g.Lives(), func(life drainlab.PodLife) bool { return !life.Killed }); len(moved) != len(g.Nodes) {
+		t.Errorf("three pods made these moves: %+v", moved)
+	}
+}
+
+func TestJobsAvoidAQueuedNode(t *testing.T) { onBoth(t, "avoid", 3, jobsAvoidAQueuedNode) }
+
+func jobsAvoidAQueuedNode(t *testing.T, g group) {
+	first, queued, fuller := g.Nodes[0], g.Nodes[1], g.Nodes[2]
+	g.RunJob(first)
+	g.RunApp(fuller, 8)
+	g.Remove(first, spec{})
+	g.Await(first, v1alpha1.RemovalWaitingForJobs, "JobsRunning")
+	g.Remove(queued, spec{})
+	g.Await(queued, v1alpha1.RemovalPending, "Queued")
+	if node := g.NewJob(nil).Pod().Spec.NodeName; node != fuller.Name {
+		t.Errorf("a new job went to %s", node)
+	}
+	requester(g).run(0, "drain", "--cancel", "--wait", queued.Name)
+	g.untouched(queued)
+}
+
 func TestGroupBelowItsMinimumIsBroughtUp(t *testing.T) {
 	// The workspace says 3.
 	g := inParallel(t, "below", 1, 1, 10)
@@ -62,13 +103,7 @@ func TestAntiAffinityIsGivenRoom(t *testing.T) {
 	g.RunApp(node, 1, apart)
 	other := g.RunApp(g.Nodes[1], 1, apart)
 	g.Remove(node, spec{})
-	removal := g.Await(node, v1alpha1.RemovalSurging, "AwaitingCapacity")
-	labtest.Eventually(t, "the scheduler to refuse the placeholder", func() error {
-		if pods := g.placeholders(removal); len(pods) != 1 || len(pods[0].Status.Conditions) != 1 || pods[0].Status.Conditions[0].Reason != corev1.PodReasonUnschedulable {
-			return fmt.Errorf("the placeholders are %v", pods)
-		}
-		return nil
-	})
+	g.awaitRefusedPlaceholder(g.Await(node, v1alpha1.RemovalSurging, "AwaitingCapacity"))
 	must(t, g.Build.Client.Delete(t.Context(), other.Deployment))
 	g.removed(node, "shrink")
 }
@@ -105,9 +140,16 @@ func TestGroupAtItsMaximum(t *testing.T) {
 		}
 		g.settled(1, 0)
 	})
+	t.Run("a pool's limit", func(t *testing.T) {
+		t.Parallel()
+		g := poolFor(t, "limit", 1)
+		app := g.RunApp(g.Nodes[0], 12)
+		g.Remove(g.Nodes[0], spec{})
+		says(t, g.Await(g.Nodes[0], v1alpha1.RemovalSurging, "GroupAtMaximum"), app.Name, "the pool limit-pool is at its limit of nodes: 1")
+	})
 	t.Run("no node comes", func(t *testing.T) {
 		g := inParallel(t, "timeout", 1, 1, 5)
-		g.delayJoins(never)
+		g.DelayJoins(never)
 		g.Remove(g.Nodes[0], spec{})
 		g.ended(g.Nodes[0], v1alpha1.RemovalFailed, "SurgeTimedOut")
 		g.untouched(g.Nodes[0])
@@ -116,18 +158,20 @@ func TestGroupAtItsMaximum(t *testing.T) {
 
 func TestBlockingDisruptionBudget(t *testing.T) {
 	t.Parallel()
-	blocked := func(t *testing.T, action string) (group, *corev1.Node, drainlab.App, func()) {
-		g := inParallel(t, "budget-"+action, 0, 2, 10)
+	blocked := func(t *testing.T, g group, action string) (*corev1.Node, drainlab.App, func()) {
 		node := g.Nodes[0]
 		app := g.RunApp(node, 1)
 		budget := g.guard(app)
 		g.Remove(node, spec{})
 		says(t, g.Await(node, v1alpha1.RemovalEvicting, "EvictionBlocked"), "disruption budget "+budget.Name, "atDeadline is "+action)
 		g.setDeadline(node)
-		return g, node, app, func() { must(t, g.Build.Client.Delete(t.Context(), budget)) }
+		return node, app, func() { must(t, g.Build.Client.Delete(t.Context(), budget)) }
 	}
-	t.Run("evict", func(t *testing.T) {
-		g, node, app, lift := blocked(t, "evict")
+	run := func(action string, test func(*testing.T, group)) {
+		t.Run(action, func(t *testing.T) { onBoth(t, "budget-"+action, 2, test) })
+	}
+	run("evict", func(t *testing.T, g group) {
+		node, app, lift := blocked(t, g, "evict")
 		labtest.Eventually(t, "a try after the deadline", func() error {
 			if removal := g.Await(node, v1alpha1.RemovalEvicting, "EvictionBlocked"); !removal.Status.Deadline.Equal(removal.Spec.Deadline) {
 				return fmt.Errorf("its deadline is %s", removal.Status.Deadline)
@@ -140,15 +184,15 @@ func TestBlockingDisruptionBudget(t *testing.T) {
 		lift()
 		g.removed(node, "shrink")
 	})
-	t.Run("force", func(t *testing.T) {
-		g, node, app, _ := blocked(t, "force")
+	run("force", func(t *testing.T, g group) {
+		node, app, _ := blocked(t, g, "force")
 		g.removed(node, "shrink")
 		if app.Pod().Spec.NodeName == node.Name {
 			t.Error("the pod has not moved")
 		}
 	})
-	t.Run("stop", func(t *testing.T) {
-		g, node, app, _ := blocked(t, "stop")
+	run("stop", func(t *testing.T, g group) {
+		node, app, _ := blocked(t, g, "stop")
 		says(t, g.ended(node, v1alpha1.RemovalFailed, "DeadlineExceeded"), "disruption budget "+app.Name)
 		if app.Pod().Spec.NodeName != node.Name {
 			t.Error("the budget was not honoured")
@@ -174,4 +218,19 @@ func TestThrottledReading(t *testing.T) {
 	g.Remove(g.Nodes[0], spec{})
 	g.Await(g.Nodes[0], v1alpha1.RemovalPending, "AWSThrottled")
 	g.removed(g.Nodes[0], "shrink")
+}
+
+func TestDeniedTerminationGivesTheNodeBack(t *testing.T) {
+	g := inParallel(t, "denied", 0, 2, 10)
+	node := g.Nodes[0]
+	g.Lab.AutoScaling.InjectFor(instanceOf(node), asg.AccessDenied)
+	g.Remove(node, spec{})
+	says(t, g.ended(node, v1alpha1.RemovalFailed, "AWSDenied"), "AWS answered AccessDenied", "removal-policy.json")
+	if g.read(node).Spec.Unschedulable {
+		t.Error("the node is still cordoned")
+	}
+
+	// Once the role is mended, a new request works.
+	g.Remove(node, spec{})
+	g.removed(node, "AccessDenied", "shrink")
 }

@@ -1,5 +1,5 @@
-// Package removal runs the generated removal controller beside the real scheduler and Plank. Tests
-// that disturb the controller run first, one at a time, and the rest side by side.
+// Package removal runs the generated removal controller beside the real scheduler, Karpenter and Plank.
+// Tests that disturb the controller run first, one at a time, and the rest side by side.
 package removal
 
 import (
@@ -10,6 +10,7 @@ import (
 	"log"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -31,7 +32,8 @@ const (
 	scaleDownDisabled = "cluster-autoscaler.kubernetes.io/scale-down-disabled"
 	requestAnnotation = "cluster-autoscaler.kubernetes.io/scale-down-requested"
 	requestTaint      = "cluster-autoscaler.kubernetes.io/force-scale-down-with-grace-period-minutes"
-	never             = time.Hour
+	doNotDisrupt      = "karpenter.sh/do-not-disrupt"
+	never             = drainlab.Never
 )
 
 var (
@@ -67,6 +69,40 @@ func inParallel(t *testing.T, name string, least, size, most int) group {
 	t.Helper()
 	t.Parallel()
 	return addGroup(t, name, least, size, most)
+}
+
+// poolFor has the name of a test's group, and the same settings.
+func poolFor(t *testing.T, name string, size int) group {
+	t.Helper()
+	return group{fleet.AddPool(t, name+"-pool", size), t}
+}
+
+// onBoth runs a test on an Auto Scaling group and on a Karpenter pool. Neither has a minimum, and both can grow.
+func onBoth(t *testing.T, name string, size int, test func(*testing.T, group)) {
+	t.Parallel()
+	t.Run("group", func(t *testing.T) { test(t, inParallel(t, name, 0, size, 10)) })
+	t.Run("pool", func(t *testing.T) {
+		t.Parallel()
+		test(t, poolFor(t, name, size))
+	})
+}
+
+// handsOff is the annotation that keeps the provider from removing a node.
+func (g group) handsOff() string {
+	if g.IsPool {
+		return doNotDisrupt
+	}
+	return scaleDownDisabled
+}
+
+var repository sync.Mutex
+
+// publish delivers one file of clusters/.
+func (g group) publish(name, text string) {
+	g.t.Helper()
+	repository.Lock()
+	defer repository.Unlock()
+	labtest.Deliver(g.t, g.Lab, map[string]string{"clusters/" + name: "package clusters\n" + text + "\n"})
 }
 
 // removed waits for success, after exactly these calls for the node's instance.
@@ -134,8 +170,8 @@ func (g group) untouched(node *corev1.Node) {
 		}
 		return nil
 	})
-	if text := fmt.Sprint(node.Annotations, node.Spec.Taints, node.Finalizers); node.Spec.Unschedulable || len(g.Terminations(node)) > 0 ||
-		strings.Contains(text, "bowsprit") || strings.Contains(text, scaleDownDisabled) {
+	if text := fmt.Sprint(node.Labels, node.Annotations, node.Spec.Taints, node.Finalizers); node.Spec.Unschedulable || len(g.Terminations(node)) > 0 ||
+		strings.Contains(text, "bowsprit") || strings.Contains(text, g.handsOff()) {
 		g.t.Errorf("%s has been touched: cordoned %t, terminations %v, %s", node.Name, node.Spec.Unschedulable, g.Terminations(node), text)
 	}
 }
@@ -150,10 +186,6 @@ func (g group) read(node *corev1.Node) *corev1.Node {
 func (g group) patch(node *corev1.Node, format string, args ...any) {
 	g.t.Helper()
 	must(g.t, g.Build.Client.Patch(g.t.Context(), node.DeepCopy(), client.RawPatch(types.MergePatchType, fmt.Appendf(nil, format, args...))))
-}
-
-func (g group) delayJoins(delay time.Duration) {
-	must(g.t, g.Lab.AutoScaling.SetJoinDelay(g.Name, delay))
 }
 
 func (g group) neverBelow(least int) {

@@ -11,9 +11,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 	"github.com/bowsprit-ci/bowsprit/internal/removalrequest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/drainlab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
@@ -151,7 +154,7 @@ func TestBadAndForeignMessagesDoNotBlockTheQueue(t *testing.T) {
 
 func TestNoticeBeforeItsNode(t *testing.T) {
 	g := inParallel(t, "notice-early", 0, 1, 10)
-	g.delayJoins(never)
+	g.DelayJoins(never)
 	api := g.Lab.AutoScaling.Client()
 	_, err := api.SetDesiredCapacity(t.Context(), &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &g.Name, DesiredCapacity: new(int32(2))})
 	must(t, err)
@@ -164,7 +167,7 @@ func TestNoticeBeforeItsNode(t *testing.T) {
 	g.send(notice)
 	first := g.awaitRemovalOf(instanceOf(g.Nodes[0]))
 	g.awaitRetries(notice)
-	g.delayJoins(0)
+	g.DelayJoins(0)
 	second := g.awaitRemovalOf(coming)
 	g.removed(first, "shrink")
 	g.removed(second, "shrink")
@@ -230,4 +233,47 @@ func TestNoticeThatThePolicyTurnsOff(t *testing.T) {
 	if source := g.removed(busy, "shrink").Spec.Source; source != v1alpha1.SourceRebalance {
 		t.Errorf("the source is %s", source)
 	}
+}
+
+func TestMaintenanceOutlastsAnAnnotation(t *testing.T) {
+	g := inParallel(t, "notice-mark", 0, 1, 10)
+	node := g.Nodes[0]
+	job := g.RunJob(node)
+	annotate := func(value string) {
+		patch := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%s}}}`, requestAnnotation, value)
+		must(t, g.Build.Client.Patch(t.Context(), node.DeepCopy(), client.RawPatch(types.MergePatchType, patch)))
+	}
+	now := time.Now().Truncate(time.Second)
+	awaitSource := func(source v1alpha1.RemovalSource) {
+		labtest.Eventually(t, "AWS's deadline under "+string(source), func() error {
+			r := g.Await(node, v1alpha1.RemovalWaitingForJobs, "JobsRunning")
+			if r.Spec.Source != source || r.Status.ObservedGeneration != r.Generation || !r.Status.Deadline.Time.Equal(now.Add(50*time.Minute)) {
+				return fmt.Errorf("it has %+v and %+v", r.Spec, r.Status)
+			}
+			return nil
+		})
+	}
+	annotate(`"true"`)
+	g.Await(node, v1alpha1.RemovalWaitingForJobs, "JobsRunning")
+	g.deliver(sqs.Maintenance(now, now.Add(time.Hour), instanceOf(node)))
+	awaitSource(v1alpha1.SourceAnnotation)
+	annotate("null")
+	awaitSource(v1alpha1.SourceMaintenance)
+	annotate(`"true"`)
+	awaitSource(v1alpha1.SourceAnnotation)
+	job.Pass()
+	g.removed(node, "shrink")
+}
+
+func TestJobThatMayNotBeMarkedIsReported(t *testing.T) {
+	g := inParallel(t, "foreign-job", 0, 1, 10)
+	node := g.Nodes[0]
+	app := g.RunApp(node, 1, func(pod *corev1.PodTemplateSpec) { pod.Labels[drainplan.JobLabel] = "true" })
+	g.Remove(node, spec{Source: v1alpha1.SourceSpotInterruption})
+	g.Await(node, v1alpha1.RemovalEvicting, "AwaitingReclaim")
+	if event := g.awaitEvent(node.Name, "RestartForbidden"); !strings.Contains(event.Message, app.Name) {
+		t.Errorf("the Event says: %s", event.Message)
+	}
+	must(t, g.Lab.AutoScaling.Reclaim(instanceOf(node)))
+	g.ended(node, v1alpha1.RemovalSucceeded, "NodeGone")
 }

@@ -64,7 +64,7 @@ func (g group) awaitPublished() {
 	labtest.Eventually(g.t, "the group to be published", func() error {
 		state, err := drainplan.LoadState(g.t.Context(), g.Build.Client)
 		for _, node := range g.Nodes {
-			if known, _ := state.GroupOf(node.Spec.ProviderID); known == nil {
+			if state.HomeOf(node.Spec.ProviderID) == "" {
 				return errors.Join(err, fmt.Errorf("%s is missing", node.Name))
 			}
 		}

@@ -23,6 +23,16 @@ func (g group) annotate(node *corev1.Node, jsonValue string) {
 	g.patch(node, `{"metadata":{"annotations":{%q:%s}}}`, requestAnnotation, jsonValue)
 }
 
+func (g group) taint(node *corev1.Node, minutes int) {
+	g.t.Helper()
+	must(g.t, retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		node := g.read(node)
+		node.Spec.Taints = append(slices.DeleteFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.Key == requestTaint }),
+			corev1.Taint{Key: requestTaint, Value: fmt.Sprint(minutes), Effect: corev1.TaintEffectNoSchedule})
+		return g.Build.Client.Update(g.t.Context(), node)
+	}))
+}
+
 func (g group) awaitEvent(name, reason string) (event corev1.Event) {
 	g.t.Helper()
 	labtest.Eventually(g.t, "the Event "+reason, func() error {
@@ -37,7 +47,10 @@ func (g group) awaitEvent(name, reason string) (event corev1.Event) {
 }
 
 func TestUpstreamAnnotationAndTaint(t *testing.T) {
-	g := inParallel(t, "marks", 0, 4, 10)
+	onBoth(t, "marks", 4, upstreamAnnotationAndTaint)
+}
+
+func upstreamAnnotationAndTaint(t *testing.T, g group) {
 	plain, graceful, tainted, garbled := g.Nodes[0], g.Nodes[1], g.Nodes[2], g.Nodes[3]
 	app := g.RunApp(graceful, 1)
 	pod, job := app.Pod(), g.RunJob(tainted)
@@ -50,12 +63,7 @@ func TestUpstreamAnnotationAndTaint(t *testing.T) {
 	g.annotate(graceful, `"7"`)
 	// The minutes count from the start, and follow an edit.
 	for _, minutes := range []time.Duration{90, 240} {
-		must(t, retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-			node := g.read(tainted)
-			node.Spec.Taints = append(slices.DeleteFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.Key == requestTaint }),
-				corev1.Taint{Key: requestTaint, Value: fmt.Sprint(int(minutes)), Effect: corev1.TaintEffectNoSchedule})
-			return g.Build.Client.Update(t.Context(), node)
-		}))
+		g.taint(tainted, int(minutes))
 		labtest.Eventually(t, "the taint's deadline", func() error {
 			removal := g.Await(tainted, v1alpha1.RemovalWaitingForJobs, "JobsRunning")
 			if wait := removal.Status.Deadline.Sub(removal.Status.StartedAt.Time); removal.Spec.Source != v1alpha1.SourceTaint || wait != minutes*time.Minute {
@@ -80,6 +88,24 @@ func TestUpstreamAnnotationAndTaint(t *testing.T) {
 		t.Errorf("the Event says: %s", event.Message)
 	}
 	g.settled(1, 0)
+}
+
+// The autoscaler copies a queued node, and must not expect new nodes to have its taint.
+func TestRollByTaintGetsNewNodes(t *testing.T) {
+	onBoth(t, "taint-roll", 2, rollByTaintGetsNewNodes)
+}
+
+func rollByTaintGetsNewNodes(_ *testing.T, g group) {
+	for _, node := range g.Nodes {
+		g.RunApp(node, 12)
+	}
+	for _, node := range g.Nodes {
+		g.taint(node, 30)
+	}
+	for _, node := range g.Nodes {
+		g.removed(node, "shrink")
+	}
+	g.settled(2, 2)
 }
 
 func TestDeletedRemovalIsNotAskedForAgainByItsMark(t *testing.T) {
@@ -111,20 +137,23 @@ func TestDeletedRemovalIsNotAskedForAgainByItsMark(t *testing.T) {
 }
 
 func TestCancellingUndoesOnlyOurChanges(t *testing.T) {
-	g := inParallel(t, "cancel", 0, 4, 10)
+	onBoth(t, "cancel", 4, cancellingUndoesOnlyOurChanges)
+}
+
+func cancellingUndoesOnlyOurChanges(t *testing.T, g group) {
 	byField, byDeletion, byUnmarking, theirs := g.Nodes[0], g.Nodes[1], g.Nodes[2], g.Nodes[3]
-	for _, node := range g.Nodes {
+	for _, node := range g.Nodes[1:] {
 		g.RunJob(node)
 	}
 	g.RunApp(byField, 12)
-	g.patch(theirs, `{"metadata":{"annotations":{%q:"false"}},"spec":{"unschedulable":true}}`, scaleDownDisabled)
+	g.patch(theirs, `{"metadata":{"annotations":{%q:"false"}},"spec":{"unschedulable":true}}`, g.handsOff())
 	g.annotate(byUnmarking, `"true"`)
 	for _, node := range []*corev1.Node{byDeletion, theirs} {
 		g.Remove(node, spec{})
 		g.Await(node, v1alpha1.RemovalWaitingForJobs, "JobsRunning")
 	}
 	g.Await(byUnmarking, v1alpha1.RemovalWaitingForJobs, "JobsRunning")
-	g.delayJoins(never)
+	g.DelayJoins(never)
 	g.Remove(byField, spec{})
 	surging := g.Await(byField, v1alpha1.RemovalSurging, "AwaitingCapacity")
 	labtest.Eventually(t, "one placeholder", func() error {
@@ -134,7 +163,7 @@ func TestCancellingUndoesOnlyOurChanges(t *testing.T) {
 		return nil
 	})
 	for _, node := range g.Nodes {
-		if node = g.read(node); !node.Spec.Unschedulable || node.Annotations[scaleDownDisabled] != "true" {
+		if node = g.read(node); !node.Spec.Unschedulable || node.Annotations[g.handsOff()] != "true" {
 			t.Errorf("%s is open to pods or to the autoscaler", node.Name)
 		}
 	}
@@ -152,7 +181,7 @@ func TestCancellingUndoesOnlyOurChanges(t *testing.T) {
 	for _, node := range g.Nodes[:3] {
 		g.untouched(node)
 	}
-	if node := g.read(theirs); !node.Spec.Unschedulable || node.Annotations[scaleDownDisabled] != "false" || strings.Contains(fmt.Sprint(node.Annotations), "bowsprit") {
+	if node := g.read(theirs); !node.Spec.Unschedulable || node.Annotations[g.handsOff()] != "false" || strings.Contains(fmt.Sprint(node.Annotations), "bowsprit") {
 		t.Errorf("someone else's changes became: cordoned %t, %v", node.Spec.Unschedulable, node.Annotations)
 	}
 	for _, life := range g.Lives() {
@@ -231,7 +260,7 @@ func TestSuspendThroughGit(t *testing.T) {
 	g := inParallel(t, "suspended", 0, 1, 10)
 	node := g.Nodes[0]
 	publish := func(suspend bool) {
-		labtest.Deliver(t, g.Lab, map[string]string{"clusters/suspend.cue": fmt.Sprintf("package clusters\n_groups: suspended: drain: suspend: %t\n", suspend)})
+		g.publish("suspend.cue", fmt.Sprintf("_groups: suspended: drain: suspend: %t", suspend))
 	}
 	job := g.RunJob(node)
 	g.Remove(node, spec{})

@@ -42,7 +42,10 @@ func TestNodeAddedForOneRemovalIsNotTakenForAnother(t *testing.T) {
 }
 
 func TestNoNodeIsAddedWhenPodsFit(t *testing.T) {
-	g := inParallel(t, "fits", 1, 3, 10)
+	onBoth(t, "fits", 3, noNodeIsAddedWhenPodsFit)
+}
+
+func noNodeIsAddedWhenPodsFit(t *testing.T, g group) {
 	node := g.Nodes[0]
 	apps := []drainlab.App{g.RunApp(node, 8), g.RunApp(node, 8)}
 	g.RunApp(g.Nodes[1], 8)
@@ -59,11 +62,11 @@ func TestNoNodeIsAddedWhenPodsFit(t *testing.T) {
 
 func TestGroupAtItsMinimumGrowsFirst(t *testing.T) {
 	g := inParallel(t, "at-minimum", 3, 3, 10)
-	g.delayJoins(never)
+	g.DelayJoins(never)
 	g.Remove(g.Nodes[0], spec{})
 	says(t, g.Await(g.Nodes[0], v1alpha1.RemovalSurging, "AwaitingCapacity"), "minimum")
 	g.awaitDesired(4)
-	g.delayJoins(0)
+	g.DelayJoins(0)
 	g.removed(g.Nodes[0], "shrink")
 	g.settled(3, 1)
 	g.neverBelow(3)
@@ -92,21 +95,21 @@ func TestNodeWithTheControllerAndTheAutoscaler(t *testing.T) {
 		return names
 	}
 	before := hosts()
-	if len(before) != 3 || len(slices.Compact(before)) != 1 {
-		t.Fatalf("the autoscaler and both controllers should share a node, and are on %v", before)
+	if len(before) != 4 || len(slices.Compact(before)) != 1 {
+		t.Fatalf("the autoscaler, Karpenter and both controllers should share a node, and are on %v", before)
 	}
 	node := g.read(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: before[0]}})
-	g.delayJoins(never)
+	g.DelayJoins(never)
 	g.Remove(node, spec{})
 	g.awaitDesired(2)
 	// The stand-in would work without its pod. The real autoscaler must stay until its node has come.
-	if during := hosts(); !slices.Equal(during, []string{node.Name, node.Name, node.Name}) {
+	if during := hosts(); !slices.Equal(during, slices.Repeat([]string{node.Name}, 4)) {
 		t.Errorf("before the new node came, they were on %v", during)
 	}
-	g.delayJoins(0)
+	g.DelayJoins(0)
 	g.removed(node, "shrink")
-	labtest.Eventually(t, "all three to run elsewhere", func() error {
-		if after := hosts(); len(after) != 3 || slices.Contains(after, node.Name) {
+	labtest.Eventually(t, "all four to run elsewhere", func() error {
+		if after := hosts(); len(after) != 4 || slices.Contains(after, node.Name) {
 			return fmt.Errorf("they are on %v", after)
 		}
 		return nil
@@ -115,11 +118,14 @@ func TestNodeWithTheControllerAndTheAutoscaler(t *testing.T) {
 }
 
 func TestPodsDoNotWaitForASlowNode(t *testing.T) {
-	g := inParallel(t, "slow", 0, 2, 10)
+	onBoth(t, "slow", 2, podsDoNotWaitForASlowNode)
+}
+
+func podsDoNotWaitForASlowNode(t *testing.T, g group) {
 	node := g.Nodes[0]
 	app := g.RunApp(node, 12)
 	g.RunApp(g.Nodes[1], 12)
-	g.delayJoins(6 * time.Second)
+	g.DelayJoins(6 * time.Second)
 	g.Remove(node, spec{})
 	says(t, g.Await(node, v1alpha1.RemovalSurging, "AwaitingCapacity"), app.Name)
 	g.removed(node, "shrink")
@@ -141,7 +147,10 @@ func TestPodsDoNotWaitForASlowNode(t *testing.T) {
 }
 
 func TestRequesterNeedsNoRightToEditNodes(t *testing.T) {
-	g := inParallel(t, "requester", 0, 1, 10)
+	onBoth(t, "requester", 1, requesterNeedsNoRightToEditNodes)
+}
+
+func requesterNeedsNoRightToEditNodes(t *testing.T, g group) {
 	kubeconfig, err := g.Build.KubeconfigAs("someone", "bowsprit:removal-requester")
 	must(t, err)
 	config, err := clientcmd.RESTConfigFromKubeConfig(kubeconfig)

@@ -110,7 +110,7 @@ func TestUnreachableCluster(t *testing.T) {
 		return cut
 	}
 	cut := connect()
-	mended, err := alias(l, "revival", "far", "https://"+process.Loopback(ports[0]))
+	mended, err := alias(l, "revival", "bowsprit:revival", "far", "https://"+process.Loopback(ports[0]))
 	secret.Data["far"] = mended
 	must(t, errors.Join(err, far.service.Client.Update(t.Context(), &secret)))
 	awaitMetric(t, l, 2, "bowsprit_revival_cluster_up", "far")

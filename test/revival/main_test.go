@@ -59,7 +59,7 @@ func install(ctx context.Context, l *lab.Lab) error {
 		return errors.Join(err, l.Repo.Write(strings.TrimPrefix(path, "testdata/fleet/"), data))
 	})
 	kubeconfigs, aliasErr := aliases(l)
-	if err := errors.Join(err, aliasErr); err != nil {
+	if err := errors.Join(err, aliasErr, grantGuests(ctx, l.Cluster(lab.Build), "pods", "get, list, watch, patch, delete")); err != nil {
 		return err
 	}
 	if err := operator.InstallExampleWith(ctx, l, kubeconfigs); err != nil {
@@ -72,23 +72,28 @@ func install(ctx context.Context, l *lab.Lab) error {
 	return states.follow(l)
 }
 
-// aliases gives the build cluster two more names. Under "far", the controller is led to silent.
+// aliases gives the build cluster two more names. Under "far", the controller is led to silent. Under the
+// other, it is one of the guests.
 func aliases(l *lab.Lab) (operator.Kubeconfigs, error) {
 	all := operator.Kubeconfigs{}
 	for program, server := range map[string]string{"prow-controller-manager": "", "crier": "", "revival": "https://" + silent.Addr().String()} {
-		far, farErr := alias(l, program, "far", server)
-		trusted, trustedErr := alias(l, program, "eks-prow-trusted", "")
-		if err := errors.Join(farErr, trustedErr); err != nil {
+		group := "bowsprit:" + program
+		far, farErr := alias(l, program, group, "far", server)
+		if program == "revival" {
+			group = guests
+		}
+		near, nearErr := alias(l, program, group, trusted, "")
+		if err := errors.Join(farErr, nearErr); err != nil {
 			return nil, err
 		}
-		all[program] = map[string][]byte{"far": far, "trusted": trusted}
+		all[program] = map[string][]byte{"far": far, "trusted": near}
 	}
 	return all, nil
 }
 
 // alias returns a program's kubeconfig for the build cluster under another name, and perhaps address.
-func alias(l *lab.Lab, program, name, server string) ([]byte, error) {
-	data, err := l.Cluster(lab.Build).KubeconfigAs(program, "bowsprit:"+program)
+func alias(l *lab.Lab, program, group, name, server string) ([]byte, error) {
+	data, err := l.Cluster(lab.Build).KubeconfigAs(program, group)
 	if err != nil {
 		return nil, err
 	}

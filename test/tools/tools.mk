@@ -16,9 +16,9 @@ LAB_TOOLS := $(PROW_TOOLS) $(TOOLS_BIN)/etcd $(TOOLS_BIN)/kwok
 LAB_FILES := $(TOOLS_DIR)/prow.dir
 
 # The lab's usual Argo CD and Kubernetes.
-PLATFORM_TOOLS := $(KUBE_TOOLS) $(TOOLS_BIN)/argocd $(TOOLS_BIN)/kustomize
+PLATFORM_TOOLS := $(KUBE_TOOLS) $(TOOLS_BIN)/argocd $(TOOLS_BIN)/kustomize $(TOOLS_BIN)/karpenter
 ARGOCD_SCRIPTS := $(TOOLS_BIN)/git-verify-wrapper.sh $(TOOLS_BIN)/gpg-wrapper.sh
-PLATFORM_FILES := $(TOOLS_DIR)/argocd.dir $(ARGOCD_SCRIPTS)
+PLATFORM_FILES := $(TOOLS_DIR)/argocd.dir $(TOOLS_DIR)/karpenter.dir $(ARGOCD_SCRIPTS)
 
 # What tests run outside the lab.
 TEST_TOOLS := $(addprefix $(TOOLS_BIN)/,checkconfig cue promql actionlint)
@@ -74,6 +74,14 @@ $(TOOLS_BIN)/etcd: $(call module-files,test/tools)
 
 $(TOOLS_BIN)/kwok: $(call module-files,test/tools)
 	$(call build-tool,test/tools,sigs.k8s.io/kwok/cmd/kwok)
+
+# The real controller, with the provider that makes Node objects.
+$(TOOLS_BIN)/karpenter: $(call module-files,test/tools)
+	$(call build-tool,test/tools,sigs.k8s.io/karpenter/kwok)
+
+# The lab reads that provider's CRD there.
+$(TOOLS_DIR)/karpenter.dir: $(TOOLS_BIN)/karpenter
+	$(call record-folder,test/tools,sigs.k8s.io/karpenter)
 
 $(TOOLS_BIN)/argocd: $(call module-files,test/tools) $(wildcard test/tools/argocd/*.go)
 	$(call build-tool,test/tools,./argocd)

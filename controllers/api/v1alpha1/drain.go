@@ -6,6 +6,10 @@ type DrainConfig struct {
 	MaxConcurrent int32 `json:"maxConcurrent"`
 	// NodeGroups has each of the cluster's groups. A node of any other is refused.
 	NodeGroups map[string]DrainPolicy `json:"nodeGroups"`
+	// NodePools has each of the cluster's Karpenter pools. None has a group's name.
+	NodePools map[string]DrainPolicy `json:"nodePools,omitempty"`
+	// PlaceholderImage is the image of the pods that hold room. Empty stands for Kubernetes' pause image.
+	PlaceholderImage string `json:"placeholderImage,omitempty"`
 }
 
 // DeadlineAction is what happens to a node that still has pods at the deadline.
@@ -13,7 +17,7 @@ type DeadlineAction string
 
 // The actions at the deadline.
 const (
-	// DeadlineEvict evicts jobs too, and goes on honouring disruption budgets.
+	// DeadlineEvict evicts jobs too, or has them restarted if a budget holds them. It honours other pods' budgets.
 	DeadlineEvict DeadlineAction = "evict"
 	// DeadlineForce also deletes the pods that a budget holds.
 	DeadlineForce DeadlineAction = "force"

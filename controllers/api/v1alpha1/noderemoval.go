@@ -62,6 +62,11 @@ type NodeRemovalSpec struct {
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$`
 	Deadline *metav1.Time `json:"deadline,omitempty"`
+	// MaintenanceDeadline is that of a maintenance notice, where something else has asked for the removal too.
+	// Jobs get no longer than this, whatever the other fields say.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Pattern=`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$`
+	MaintenanceDeadline *metav1.Time `json:"maintenanceDeadline,omitempty"`
 	// JobTimeoutSeconds is how long jobs get once the removal starts, in place of the policy's jobTimeout.
 	// A deadline goes over it.
 	// +kubebuilder:validation:Minimum=0
@@ -71,13 +76,13 @@ type NodeRemovalSpec struct {
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=2147483647
 	GracePeriodSeconds *int64 `json:"gracePeriodSeconds,omitempty"`
-	// Cancel undoes the removal, unless AWS has been asked to terminate. It cannot be unset.
+	// Cancel undoes the removal, unless AWS or Karpenter has been asked to terminate. It cannot be unset.
 	Cancel bool `json:"cancel,omitempty"`
 }
 
 // RemovalSource is what asked for a removal.
 //
-// +kubebuilder:validation:Enum=Request;Annotation;Taint;Rebalance;Maintenance;SpotInterruption
+// +kubebuilder:validation:Enum=Request;Annotation;Taint;Rebalance;Maintenance;SpotInterruption;Drift;Expiry
 type RemovalSource string
 
 // The sources.
@@ -91,6 +96,9 @@ const (
 	// SourceSpotInterruption waits for no window, turn or capacity, and has jobs restarted at once.
 	// It leaves the termination to EC2.
 	SourceSpotInterruption RemovalSource = "SpotInterruption"
+	// SourceDrift and SourceExpiry renew a node of a Karpenter pool.
+	SourceDrift  RemovalSource = "Drift"
+	SourceExpiry RemovalSource = "Expiry"
 )
 
 // IsNotice reports whether AWS asked.
@@ -102,6 +110,8 @@ func (s RemovalSource) IsNotice() bool {
 //
 // +kubebuilder:object:generate=true
 type NodeRemovalStatus struct {
+	// ObservedGeneration is the generation of the spec that this status answers.
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// Phase is Pending, Surging, WaitingForJobs, Evicting or Terminating; then Succeeded, Cancelled,
 	// Refused or Failed. It is empty until the controller has seen the request.
 	Phase RemovalPhase `json:"phase,omitempty"`
@@ -111,14 +121,14 @@ type NodeRemovalStatus struct {
 	Message string `json:"message,omitempty"`
 	// ProviderID names the only instance that this removal may terminate.
 	ProviderID string `json:"providerID,omitempty"`
-	// NodeGroup is the group whose policy applies.
+	// NodeGroup is the group or pool whose policy applies.
 	NodeGroup string `json:"nodeGroup,omitempty"`
 	// StartedAt is when it left Pending.
 	StartedAt *metav1.Time `json:"startedAt,omitempty"`
 	// Deadline is when the wait for jobs ends.
 	Deadline *metav1.Time `json:"deadline,omitempty"`
 	// TerminationRequestedAt is set before the one call to AWS that may lower the group's capacity,
-	// and cleared if AWS refuses that call.
+	// and cleared if AWS refuses that call. In a pool, it is set before the NodeClaim is deleted.
 	TerminationRequestedAt *metav1.Time `json:"terminationRequestedAt,omitempty"`
 	// FinishedAt is when it reached a final phase.
 	FinishedAt *metav1.Time `json:"finishedAt,omitempty"`

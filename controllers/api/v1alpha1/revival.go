@@ -30,7 +30,7 @@ const (
 	CauseNodePressure Cause = "NodePressure"
 	// CauseVanished is a pod that went with no stated reason.
 	CauseVanished Cause = "Vanished"
-	// CauseDrained is an eviction through the API.
+	// CauseDrained is an eviction through the API, or a deletion on a node that is being ended.
 	CauseDrained Cause = "Drained"
 	// CausePreempted is a pod that made room for one of higher priority.
 	CausePreempted Cause = "Preempted"

@@ -15,6 +15,10 @@ func (in *NodeRemovalSpec) DeepCopyInto(out *NodeRemovalSpec) {
 		in, out := &in.Deadline, &out.Deadline
 		*out = (*in).DeepCopy()
 	}
+	if in.MaintenanceDeadline != nil {
+		in, out := &in.MaintenanceDeadline, &out.MaintenanceDeadline
+		*out = (*in).DeepCopy()
+	}
 	if in.JobTimeoutSeconds != nil {
 		in, out := &in.JobTimeoutSeconds, &out.JobTimeoutSeconds
 		*out = new(int64)

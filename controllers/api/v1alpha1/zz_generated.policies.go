@@ -16,9 +16,9 @@ type DrainPolicy struct {
 	JobTimeout metav1.Duration `json:"jobTimeout"`
 	// How long an evicted pod gets to stop. Default: each pod's own.
 	PodGracePeriod *metav1.Duration `json:"podGracePeriod,omitempty"`
-	// What happens if pods are left at the deadline. "evict" evicts jobs, and goes on honouring disruption
-	// budgets. "force" also deletes the pods that a budget holds. "stop" fails the removal and gives the node
-	// back.
+	// What happens if pods are left at the deadline. "evict" evicts jobs, or has them restarted if a disruption
+	// budget holds them, and goes on honouring other pods' budgets. "force" also deletes the pods that a budget
+	// holds. "stop" fails the removal and gives the node back.
 	AtDeadline DeadlineAction `json:"atDeadline"`
 	// Whether to have a node added first, if pods need one or the group would fall below its minimum.
 	Surge bool `json:"surge"`
@@ -38,6 +38,8 @@ type DrainPolicy struct {
 	OnRebalance bool `json:"onRebalance"`
 	// Whether scheduled maintenance starts a removal.
 	OnMaintenance bool `json:"onMaintenance"`
+	// Whether a pool's node is removed when it has drifted from its pool or nears its expiry. Groups have neither.
+	Renew bool `json:"renew"`
 }
 
 // DrainWindow is part of DrainPolicy.Windows.

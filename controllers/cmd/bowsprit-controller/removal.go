@@ -20,12 +20,14 @@ import (
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/removal/aws"
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/removal/decide"
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/removal/interruption"
+	"github.com/bowsprit-ci/bowsprit/controllers/internal/removal/karpenter"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
 type removalFlags struct {
 	managerFlags
 	cluster, queueURL string
+	karpenter         bool
 }
 
 func removalCommand() *cobra.Command {
@@ -44,6 +46,7 @@ func removalCommand() *cobra.Command {
 	settings.addTo(flags)
 	flags.StringVar(&settings.cluster, "cluster", "", "the cluster's name in the tags of its Auto Scaling groups")
 	flags.StringVar(&settings.queueURL, "queue-url", "", "the SQS queue with EC2's notices for the cluster")
+	flags.BoolVar(&settings.karpenter, "karpenter", false, "also remove and renew the nodes of Karpenter's pools; its CRDs must exist")
 	return command
 }
 
@@ -64,14 +67,14 @@ func (settings *removalFlags) run(ctx context.Context) error {
 		return err
 	}
 	scheme := runtime.NewScheme()
-	if err := errors.Join(corev1.AddToScheme(scheme), policyv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(corev1.AddToScheme(scheme), policyv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), karpenter.AddToScheme(scheme)); err != nil {
 		return err
 	}
 	mgr, err := settings.newManager(home, names.Removal, manager.Options{Scheme: scheme, Cache: removal.CacheOptions()})
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(mgr.Add(policy), mgr.AddReadyzCheck("ping", healthz.Ping), removal.Add(ctx, mgr, aws.NewAutoScaling(cloud, settings.cluster), policy.Get)); err != nil {
+	if err := errors.Join(mgr.Add(policy), mgr.AddReadyzCheck("ping", healthz.Ping), removal.Add(ctx, mgr, aws.NewAutoScaling(cloud, settings.cluster), settings.karpenter, policy.Get)); err != nil {
 		return err
 	}
 	if settings.queueURL != "" {

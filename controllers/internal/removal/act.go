@@ -25,15 +25,21 @@ const evictionTimeout = 5 * time.Second
 // act makes a step's changes in the cluster, and returns the evictions that were refused. Every
 // change to a pod names its UID: a revived job's pod has the name of the one before.
 func (c *Controller) act(ctx context.Context, s decide.Snapshot, step decide.Step) (map[types.UID]string, error) {
-	if step.Cordon {
-		return nil, c.patchNode(ctx, s.Node, decide.Cordon)
+	// It comes first, or a restarted job could land on the same node.
+	if err := c.markNode(ctx, s.Node, step); err != nil {
+		return nil, err
 	}
 	var errs []error
 	for _, pod := range step.Restart {
 		patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"annotations":{%q:%q}}}`, pod.UID, v1alpha1.RestartRequestedAnnotation, step.Cause)
 		err := c.api.Patch(ctx, pod.DeepCopy(), client.RawPatch(types.MergePatchType, patch))
-		// Another UID is invalid. A job in a namespace that we may not write to is another Prow's.
-		if !apierrors.IsInvalid(err) && !apierrors.IsForbidden(err) {
+		switch {
+		case apierrors.IsInvalid(err): // It has another UID.
+		case apierrors.IsForbidden(err):
+			// It may be another Prow's job, so this must not stop the removal.
+			podActions.WithLabelValues("forbidden").Inc()
+			c.emit(ctx, s.Removal, corev1.EventTypeWarning, "RestartForbidden", fmt.Sprintf("job %s/%s will not be restarted: %v", pod.Namespace, pod.Name, err))
+		default:
 			errs = append(errs, counted("restarted", "asking for a restart of", pod, err))
 		}
 	}
@@ -43,31 +49,61 @@ func (c *Controller) act(ctx context.Context, s decide.Snapshot, step decide.Ste
 	errs = append(errs, c.replacePlaceholders(ctx, step.Create, step.Drop))
 	blocked := map[types.UID]string{}
 	for _, eviction := range step.Evict {
-		err := c.evict(ctx, eviction.Pod, step.GraceSeconds)
+		err := c.makeWay(ctx, eviction)
+		if err == nil {
+			err = c.evict(ctx, eviction.Pod, metav1.DeleteOptions{GracePeriodSeconds: step.GraceSeconds})
+		}
 		if why := refusal(err); why != "" {
 			blocked[eviction.Pod.UID] = why
 			podActions.WithLabelValues("blocked").Inc()
 			continue
 		}
 		errs = append(errs, counted("evicted", "evicting", eviction.Pod, err))
-		if err == nil && eviction.Placeholder != nil {
-			// Its successor could preempt the placeholder, but finding the room free is quicker.
-			errs = append(errs, c.replacePlaceholders(ctx, nil, []*corev1.Pod{eviction.Placeholder}))
-		}
 	}
 	for _, pod := range step.Delete {
 		err := c.api.Delete(ctx, pod, &client.DeleteOptions{GracePeriodSeconds: step.GraceSeconds, Preconditions: &metav1.Preconditions{UID: &pod.UID}})
 		errs = append(errs, counted("forced", "deleting", pod, err))
 	}
+	if step.LeaveLoadBalancers {
+		errs = append(errs, c.patchNode(ctx, s.Node, decide.LeaveLoadBalancers))
+	}
 	return blocked, errors.Join(errs...)
 }
 
-func (c *Controller) evict(ctx context.Context, pod *corev1.Pod, grace *int64) error {
+// makeWay comes before the eviction, since the scheduler places the successor within milliseconds of that.
+// It does nothing for a pod that would be refused.
+func (c *Controller) makeWay(ctx context.Context, eviction decide.Eviction) error {
+	if eviction.Fence == nil && eviction.Placeholder == nil {
+		return nil
+	}
+	if err := c.evict(ctx, eviction.Pod, metav1.DeleteOptions{DryRun: []string{metav1.DryRunAll}}); err != nil {
+		return err
+	}
+	if eviction.Fence != nil {
+		return c.replacePlaceholders(ctx, []*corev1.Pod{eviction.Fence}, nil)
+	}
+	return c.replacePlaceholders(ctx, nil, []*corev1.Pod{eviction.Placeholder})
+}
+
+func (c *Controller) markNode(ctx context.Context, node *corev1.Node, step decide.Step) error {
+	switch {
+	case step.Cordon:
+		return c.patchNode(ctx, node, decide.Cordon)
+	case step.Enqueue:
+		return c.patchNode(ctx, node, decide.Enqueue)
+	case step.Dequeue:
+		return c.patchNode(ctx, node, decide.Release)
+	}
+	return nil
+}
+
+func (c *Controller) evict(ctx context.Context, pod *corev1.Pod, options metav1.DeleteOptions) error {
 	ctx, cancel := context.WithTimeout(ctx, evictionTimeout)
 	defer cancel()
-	return c.api.SubResource("eviction").Create(ctx, pod, &policyv1.Eviction{
-		DeleteOptions: &metav1.DeleteOptions{GracePeriodSeconds: grace, Preconditions: &metav1.Preconditions{UID: &pod.UID}},
-	})
+	options.Preconditions = &metav1.Preconditions{UID: &pod.UID}
+	// A webhook sees a dry run only in the request's own options.
+	request := &client.SubResourceCreateOptions{CreateOptions: client.CreateOptions{DryRun: options.DryRun}}
+	return c.api.SubResource("eviction").Create(ctx, pod, &policyv1.Eviction{DeleteOptions: &options}, request)
 }
 
 // refusal returns why a budget or a webhook keeps a pod, or "" for any other outcome.
@@ -112,10 +148,7 @@ func (c *Controller) replacePlaceholders(ctx context.Context, create, drop []*co
 
 // cleanUp does not trust the cache to know of every placeholder.
 func (c *Controller) cleanUp(ctx context.Context, s decide.Snapshot) error {
-	if s.Removal.Status.StartedAt == nil {
-		return nil
-	}
-	if err := c.release(ctx, s.Node); err != nil {
+	if err := c.release(ctx, s.Node); err != nil || s.Removal.Status.StartedAt == nil {
 		return err
 	}
 	return c.api.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(names.RemovalNamespace), client.MatchingLabels{names.PlaceholderLabel: string(s.Removal.UID)})

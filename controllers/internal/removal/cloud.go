@@ -91,6 +91,8 @@ func (c *pacedCloud) note(ctx context.Context, action, key string, err error) {
 	if failed, ok := errors.AsType[*aws.Error](err); ok && failed.Throttled {
 		next.Throttled = true
 		result = "throttled"
+	} else if ok && failed.Denied {
+		next.Denied = key != "" // Reading is tried for ever, as no removal can go without it.
 	}
 	awsCalls.WithLabelValues(action, result).Inc()
 	c.failures[key] = next
@@ -99,7 +101,7 @@ func (c *pacedCloud) note(ctx context.Context, action, key string, err error) {
 // trouble returns the failure that still bars a call for the instance, or nil.
 func (c *pacedCloud) trouble(now time.Time, instance string) *decide.Trouble {
 	for _, key := range []string{instance, ""} {
-		if last := c.failures[key]; now.Before(last.RetryAt) {
+		if last := c.failures[key]; last.Denied || now.Before(last.RetryAt) {
 			return &last.Trouble
 		}
 	}

@@ -19,6 +19,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/controllers/internal/removal/decide"
+	"github.com/bowsprit-ci/bowsprit/controllers/internal/removal/karpenter"
 	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
@@ -30,23 +32,28 @@ type Controller struct {
 	api    client.Client
 	events events.EventRecorder
 	cloud  *pacedCloud
+	// pools reads Karpenter's, and finds none in a cluster without it.
+	pools  func(context.Context, client.Reader) ([]*drainplan.Pool, error)
 	policy func() *v1alpha1.DrainConfig
 	now    func() time.Time
 
 	written     map[string]*v1alpha1.NodeRemoval
 	published   string
 	publishedAt time.Time
+	// inherited is set once the last leader's view of the groups has been looked for.
+	inherited bool
 }
 
 func newController(cache client.Reader, api client.Client, recorder events.EventRecorder, cloud Cloud, policy func() *v1alpha1.DrainConfig, now func() time.Time) *Controller {
 	return &Controller{
 		cache: cache, api: api, events: recorder, policy: policy, now: now,
+		pools: func(context.Context, client.Reader) ([]*drainplan.Pool, error) { return nil, nil },
 		cloud: &pacedCloud{Cloud: cloud, now: now, failures: map[string]failure{}}, written: map[string]*v1alpha1.NodeRemoval{},
 	}
 }
 
-// Add runs the controller in a manager that has CacheOptions, and a scheme with NodeRemoval.
-func Add(ctx context.Context, mgr manager.Manager, cloud Cloud, policy func() *v1alpha1.DrainConfig) error {
+// Add runs the controller in a manager that has CacheOptions, and a scheme with NodeRemoval and Karpenter's types.
+func Add(ctx context.Context, mgr manager.Manager, cloud Cloud, hasKarpenter bool, policy func() *v1alpha1.DrainConfig) error {
 	api, err := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()})
 	if err != nil {
 		return err
@@ -55,7 +62,7 @@ func Add(ctx context.Context, mgr manager.Manager, cloud Cloud, policy func() *v
 		return err
 	}
 	c := newController(mgr.GetCache(), api, mgr.GetEventRecorder(names.Removal), cloud, policy, time.Now)
-	return builder.ControllerManagedBy(mgr).Named("removal").
+	b := builder.ControllerManagedBy(mgr).Named("removal").
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: 1, UsePriorityQueue: new(true), ReconciliationTimeout: time.Minute,
 			RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, 30*time.Second),
@@ -63,8 +70,12 @@ func Add(ctx context.Context, mgr manager.Manager, cloud Cloud, policy func() *v
 		Watches(&v1alpha1.NodeRemoval{}, on(c.removalChanged)).
 		Watches(&corev1.Node{}, on(c.nodeChanged)).
 		Watches(&corev1.Pod{}, on(c.podChanged)).
-		WatchesRawSource(source.Func(c.watchPolicy)).
-		Complete(c)
+		WatchesRawSource(source.Func(c.watchPolicy))
+	if hasKarpenter {
+		c.pools = karpenter.Pools
+		b = b.Watches(&karpenter.NodeClaim{}, on(c.claimChanged)).Watches(&karpenter.NodePool{}, on(c.poolChanged))
+	}
+	return b.Complete(c)
 }
 
 func podNodeName(pod client.Object) []string { return []string{pod.(*corev1.Pod).Spec.NodeName} }
@@ -93,8 +104,15 @@ func slim(pod *corev1.Pod) *corev1.Pod {
 		Spec:   corev1.PodSpec{NodeName: pod.Spec.NodeName, Priority: pod.Spec.Priority},
 		Status: corev1.PodStatus{Phase: pod.Status.Phase},
 	}
-	if !drainplan.Finished(pod) {
-		out.Spec.Overhead = drainplan.Requests(pod) // It adds to the requests, and needs no container.
+	if drainplan.Finished(pod) {
+		return out
+	}
+	out.Spec.Overhead = drainplan.Requests(pod) // It adds to the requests, and needs no container.
+	if protection := decide.Protection(pod); protection != "" {
+		out.Annotations, out.Status.StartTime = map[string]string{decide.DoNotDisrupt: protection}, pod.Status.StartTime
+	}
+	if ports := drainplan.HostPorts(pod); ports != nil {
+		out.Labels, out.Spec.Containers = pod.Labels, []corev1.Container{{Ports: ports}}
 	}
 	return out
 }

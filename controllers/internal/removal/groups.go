@@ -27,13 +27,13 @@ const (
 
 // reconcileGroups keeps the groups at their minimum, and publishes them for `bowsprit drain --dry-run`.
 func (c *Controller) reconcileGroups(ctx context.Context) (time.Duration, error) {
-	view, err := c.cluster(ctx, false)
+	view, err := c.cluster(ctx, reread{})
 	if err != nil {
 		return 0, err
 	}
 	countRemovals(view.Removals)
 	if trouble := c.cloud.trouble(view.Now, ""); trouble != nil {
-		return trouble.RetryAt.Sub(view.Now), nil
+		return trouble.RetryAt.Sub(view.Now), c.publish(ctx, view) // The pools and the policy may have changed.
 	}
 	spares, err := c.placeholders(ctx, decide.MinimumLabel)
 	if err != nil {

@@ -38,9 +38,7 @@ func (c *Controller) followMark(ctx context.Context, node *corev1.Node, removal 
 		return false, nil
 	case spec == nil && answersMark(removal, node):
 		delete(removal.Annotations, markAnnotation)
-		if source := removal.Spec.Source; source == v1alpha1.SourceAnnotation || source == v1alpha1.SourceTaint {
-			removal.Spec.Cancel = true
-		}
+		removalrequest.Withdraw(removal)
 		return true, c.api.Update(ctx, removal)
 	case spec == nil && answered != "":
 		return true, c.patchNode(ctx, node, func(n *corev1.Node) { delete(n.Annotations, answeredAnnotation) })

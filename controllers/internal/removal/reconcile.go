@@ -3,6 +3,7 @@ package removal
 import (
 	"context"
 	"errors"
+	"maps"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -39,7 +40,11 @@ func (c *Controller) Reconcile(ctx context.Context, request reconcile.Request) (
 	case err != nil:
 		return reconcile.Result{}, err
 	}
-	return reconcile.Result{RequeueAfter: after}, nil
+	result := reconcile.Result{RequeueAfter: after}
+	if removal := (&v1alpha1.NodeRemoval{}); c.cache.Get(ctx, request.NamespacedName, removal) == nil {
+		result.Priority = new(priorityOf(c.newest(removal)))
+	}
+	return result, nil
 }
 
 func (c *Controller) reconcileNode(ctx context.Context, name string) (time.Duration, error) {
@@ -59,9 +64,22 @@ func (c *Controller) reconcileNode(ctx context.Context, name string) (time.Durat
 	if changed, err := c.followMark(ctx, node, removal); changed || err != nil {
 		return time.Second, err
 	}
+	changed, renewAt, err := c.followClaim(ctx, node, removal)
+	if changed || err != nil {
+		return time.Second, err
+	}
 	if removal != nil && !removal.Status.Phase.Finished() {
 		return c.advance(ctx, removal)
 	}
+	after, err := c.tidy(ctx, node, removal)
+	if untilRenewal := max(soon, renewAt.Sub(c.now())); !renewAt.IsZero() && (after == 0 || untilRenewal < after) {
+		after = untilRenewal
+	}
+	return after, err
+}
+
+// tidy sees to a node that has no unfinished removal.
+func (c *Controller) tidy(ctx context.Context, node *corev1.Node, removal *v1alpha1.NodeRemoval) (time.Duration, error) {
 	// Someone may have taken a removal's finalizer off and deleted it.
 	if err := c.release(ctx, node); err != nil || removal == nil {
 		return 0, err
@@ -70,18 +88,18 @@ func (c *Controller) reconcileNode(ctx context.Context, name string) (time.Durat
 }
 
 func (c *Controller) advance(ctx context.Context, removal *v1alpha1.NodeRemoval) (time.Duration, error) {
-	s, err := c.observe(ctx, removal, false)
+	s, err := c.observe(ctx, removal, nil)
 	if err != nil {
 		return 0, err
 	}
 	step := decide.Next(s)
 	if step.Weighty {
-		if s, err = c.observe(ctx, removal, true); err != nil {
+		if s, err = c.observe(ctx, removal, new(toReread(s, step))); err != nil {
 			return 0, err
 		}
 		step = decide.Next(s)
 	}
-	if step.Terminate {
+	if step.Terminate || step.DeleteClaim != nil {
 		return soon, c.terminate(ctx, removal, step)
 	}
 	starts := removal.Status.StartedAt == nil && step.Status.StartedAt != nil
@@ -90,9 +108,11 @@ func (c *Controller) advance(ctx context.Context, removal *v1alpha1.NodeRemoval)
 			return 0, err
 		}
 	}
-	s.Blocked, err = c.act(ctx, s, step)
-	if err == nil && len(s.Blocked) > 0 {
+	blocked, err := c.act(ctx, s, step)
+	if err == nil && len(blocked) > 0 {
 		// Only an attempt tells whether a budget allows an eviction.
+		maps.Copy(blocked, s.Blocked)
+		s.Blocked = blocked
 		step = decide.Next(s)
 		_, err = c.act(ctx, s, decide.Step{Restart: step.Restart, Cause: step.Cause, Delete: step.Delete, GraceSeconds: step.GraceSeconds})
 	}
@@ -118,31 +138,6 @@ func (c *Controller) advance(ctx context.Context, removal *v1alpha1.NodeRemoval)
 		return soon, nil
 	}
 	return max(soon, step.Wake.Sub(c.now())), nil
-}
-
-// terminate stores the intention first. That write fails if the removal has changed since it was
-// read, so a cancellation either comes first and wins, or comes too late.
-func (c *Controller) terminate(ctx context.Context, removal *v1alpha1.NodeRemoval, step decide.Step) error {
-	earlier := removal.Status.TerminationRequestedAt
-	if err := c.store(ctx, removal, step.Status); err != nil {
-		return err
-	}
-	accepted, refusal := c.cloud.terminate(ctx, drainplan.InstanceID(step.Status.ProviderID), step.Decrement)
-	outcome := removal.DeepCopy()
-	switch {
-	case accepted:
-		decide.Accepted(&outcome.Status)
-	case refusal != nil:
-		decide.Refused(&outcome.Status, earlier, refusal)
-	default:
-		return nil
-	}
-	// What AWS answered holds whatever else has changed, so this write takes no lock.
-	if err := c.api.Status().Patch(ctx, outcome, client.MergeFrom(removal)); err != nil {
-		return client.IgnoreNotFound(err)
-	}
-	c.stored(ctx, removal.Status, outcome)
-	return nil
 }
 
 func (c *Controller) store(ctx context.Context, removal *v1alpha1.NodeRemoval, status v1alpha1.NodeRemovalStatus) error {

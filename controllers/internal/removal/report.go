@@ -31,7 +31,7 @@ var (
 		Name: "bowsprit_removal_stage_seconds", Help: "How long a removal waited for each condition.", Buckets: prometheus.ExponentialBuckets(1, 4, 9),
 	}, []string{"condition"})
 	podActions = factory.NewCounterVec(prometheus.CounterOpts{
-		Name: "bowsprit_removal_pod_actions_total", Help: "Pods evicted, forced out or marked for a restart, and evictions that were blocked.",
+		Name: "bowsprit_removal_pod_actions_total", Help: "Pods evicted, forced out or marked for a restart, evictions that were blocked, and marks that were forbidden.",
 	}, []string{"action"})
 	awsCalls = factory.NewCounterVec(prometheus.CounterOpts{
 		Name: "bowsprit_removal_aws_calls_total", Help: "Calls to EC2 Auto Scaling.",

@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,7 +20,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/controllers/internal/removal/decide"
+	"github.com/bowsprit-ci/bowsprit/controllers/internal/removal/karpenter"
 	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
 // These handlers run beside the worker, and so read only the cache.
@@ -45,15 +49,28 @@ func on[T any](changed func(ctx context.Context, q queue, before, after *T)) han
 	}
 }
 
+// priorityOf puts spot warnings first, as they have two minutes. In a storm of them, every node's
+// jobs are saved before any node's other pods are seen to.
+func priorityOf(removal *v1alpha1.NodeRemoval) int {
+	switch {
+	case removal.Spec.Source != v1alpha1.SourceSpotInterruption || removal.Status.Phase.Finished():
+		return 0
+	case hasJobsToSave(removal):
+		return 2
+	}
+	return 1
+}
+
+// hasJobsToSave reports whether a spot warning's jobs have yet to be marked. The step that cordons marks them.
+func hasJobsToSave(removal *v1alpha1.NodeRemoval) bool {
+	return removal.Spec.Source == v1alpha1.SourceSpotInterruption && meta.FindStatusCondition(removal.Status.Conditions, v1alpha1.ConditionCordoned) == nil
+}
+
 func (c *Controller) removalChanged(ctx context.Context, q queue, before, after *v1alpha1.NodeRemoval) {
 	if before == nil || after == nil || before.UID != after.UID || before.Generation != after.Generation {
-		// Further steps keep the priority. By default, those found at a start would rank below all others.
+		// By default, those found at a start would rank below all others.
 		removal := cmp.Or(after, before)
-		priority := 0
-		if removal.Spec.Source == v1alpha1.SourceSpotInterruption {
-			priority = 1 // It has two minutes.
-		}
-		q.(priorityqueue.PriorityQueue[reconcile.Request]).AddWithOpts(priorityqueue.AddOpts{Priority: &priority}, named(removal.Name))
+		q.(priorityqueue.PriorityQueue[reconcile.Request]).AddWithOpts(priorityqueue.AddOpts{Priority: new(priorityOf(removal))}, named(removal.Name))
 	}
 	if drainplan.IsUnderway(before) && !drainplan.IsUnderway(after) {
 		c.wake(ctx, q, func(r *v1alpha1.NodeRemoval) bool { return !r.Status.Phase.Finished() })
@@ -77,6 +94,27 @@ func capacityChanged(before, after *corev1.Node) bool {
 		return true
 	}
 	return drainplan.ReadyCondition(before).Status != drainplan.ReadyCondition(after).Status || !equality.Semantic.DeepEqual(before.Spec, after.Spec)
+}
+
+func (c *Controller) claimChanged(ctx context.Context, q queue, before, after *karpenter.NodeClaim) {
+	if after == nil || after.IsUpToDate() {
+		c.wake(ctx, q, awaitsNewNodes)
+	}
+	if node := cmp.Or(after, before).Status.NodeName; node != "" {
+		q.Add(named(node))
+	}
+	q.AddAfter(groupsRequest, time.Second)
+}
+
+func awaitsNewNodes(r *v1alpha1.NodeRemoval) bool {
+	return r.Status.Reason == decide.ReasonNewNodesUnproven
+}
+
+func (c *Controller) poolChanged(ctx context.Context, q queue, _, _ *karpenter.NodePool) {
+	c.wake(ctx, q, func(r *v1alpha1.NodeRemoval) bool {
+		return r.Status.Phase == v1alpha1.RemovalSurging || awaitsNewNodes(r)
+	})
+	q.AddAfter(groupsRequest, time.Second)
 }
 
 func (c *Controller) podChanged(ctx context.Context, q queue, before, after *corev1.Pod) {
@@ -123,12 +161,24 @@ func (c *Controller) wake(ctx context.Context, q queue, wanted func(*v1alpha1.No
 	}
 }
 
+// wakePoolNodes lets a new policy decide which of them to renew.
+func (c *Controller) wakePoolNodes(ctx context.Context, q queue) {
+	var nodes corev1.NodeList
+	if err := c.cache.List(ctx, &nodes, client.HasLabels{names.PoolLabel}, client.UnsafeDisableDeepCopy); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot read the cache of nodes")
+	}
+	for _, node := range nodes.Items {
+		q.Add(named(node.Name))
+	}
+}
+
 func (c *Controller) watchPolicy(ctx context.Context, q queue) error {
 	var seen *v1alpha1.DrainConfig
 	go wait.UntilWithContext(ctx, func(ctx context.Context) {
 		if policy := c.policy(); policy != seen {
 			seen = policy
 			c.wake(ctx, q, func(r *v1alpha1.NodeRemoval) bool { return !r.Status.Phase.Finished() })
+			c.wakePoolNodes(ctx, q)
 			q.Add(groupsRequest)
 		}
 	}, 500*time.Millisecond)

@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
+	authclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/workqueue"
@@ -24,14 +25,15 @@ const (
 	reconcileTimeout = 15 * time.Second
 )
 
-// cluster has a watch, a queue and workers of its own, so that one which hangs holds up no other.
+// cluster has watches, a queue and workers of its own, so that one which hangs holds up no other.
 type cluster struct {
 	name   string
 	config *rest.Config
 	pods   *observe.Pods
+	nodes  *observe.Nodes
 	queue  workqueue.TypedRateLimitingInterface[string]
 	stop   context.CancelFunc
-	// up means that the last attempt to watch worked.
+	// up means that the last attempt to watch pods worked.
 	up     atomic.Bool
 	outage outage
 }
@@ -67,6 +69,7 @@ func (c *Controller) setClusters(ctx context.Context, policy *revivalpolicy.Conf
 			continue
 		}
 		old.stop()
+		nodesReadable.DeleteLabelValues(name)
 		if !wanted {
 			clusterUp.DeleteLabelValues(name)
 		}
@@ -90,8 +93,9 @@ func (c *Controller) startCluster(ctx context.Context, name string, config *rest
 	if config == nil {
 		return nil, errors.New("no kubeconfig has a context of that name")
 	}
-	client, err := coreclient.NewForConfig(rest.CopyConfig(config))
-	if err != nil {
+	client, coreErr := coreclient.NewForConfig(rest.CopyConfig(config))
+	auth, authErr := authclient.NewForConfig(rest.CopyConfig(config))
+	if err := errors.Join(coreErr, authErr); err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -117,9 +121,11 @@ func (c *Controller) startCluster(ctx context.Context, name string, config *rest
 			clusterUp.WithLabelValues(name).Set(0)
 		}
 	})
+	cluster.nodes = cluster.newNodes(ctx, client.Nodes(), auth.SelfSubjectAccessReviews(), changed)
 	startCounters(name)
 	context.AfterFunc(ctx, cluster.queue.ShutDown)
 	go cluster.pods.Run(ctx)
+	go cluster.nodes.Run(ctx)
 	for range workers {
 		go c.work(ctx, cluster)
 	}

@@ -1,4 +1,4 @@
-// Package revival gives a new pod to each job that loses its node. Every replica watches pods and
+// Package revival gives a new pod to each job that loses its node. Every replica watches pods and Nodes, and
 // serves the gate, which keeps Plank from ending such a job. The leader then records the loss and
 // deletes the pod, and Plank makes another.
 package revival
@@ -128,17 +128,22 @@ func (c *Controller) policyFor(job *prowv1.ProwJob) revivalpolicy.Policy {
 	return c.Policy().For(revivalpolicy.Job{Labels: job.Labels, Annotations: job.Annotations, Spec: &job.Spec})
 }
 
-// snapshot takes a whole ProwJob, and reads its pod afresh.
+// snapshot takes a whole ProwJob, and reads its pod afresh, and its Node if that matters.
 func (c *Controller) snapshot(ctx context.Context, cluster *cluster, job *prowv1.ProwJob) (decide.Snapshot, error) {
 	history, err := cluster.pods.Fresh(ctx, job.Name)
 	cluster.outage.lookedUp(err, time.Now())
-	return c.snapshotOf(job, history), err
+	s := c.snapshotOf(cluster, job, history)
+	cluster.readNodes(ctx, s)
+	return s, err
 }
 
-func (c *Controller) snapshotOf(job *prowv1.ProwJob, history []observe.Sighting) decide.Snapshot {
+func (c *Controller) snapshotOf(cluster *cluster, job *prowv1.ProwJob, history []observe.Sighting) decide.Snapshot {
 	s := decide.Snapshot{Status: job.Status, Record: v1alpha1.RevivalsOf(job), Policy: c.policyFor(job), Now: time.Now()}
 	for _, pod := range history {
-		s.Pods = append(s.Pods, decide.Pod{Pod: pod.Pod, Gone: !pod.GoneAt.IsZero(), Decorated: job.Spec.DecorationConfig != nil})
+		s.Pods = append(s.Pods, decide.Pod{
+			Pod: pod.Pod, Gone: !pod.GoneAt.IsZero(), Decorated: job.Spec.DecorationConfig != nil,
+			FirstDeleted: pod.FirstDeleted, Nodes: cluster.nodes.Cached(pod.Spec.NodeName),
+		})
 	}
 	return s
 }

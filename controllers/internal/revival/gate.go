@@ -52,7 +52,7 @@ func (c *Controller) answer(ctx context.Context, job *prowv1.ProwJob, to prowv1.
 		update.Cluster = cluster.connection()
 		watched = cluster.pods.Cached(job.Name)
 	}
-	update.Snapshot = c.snapshotOf(job, watched)
+	update.Snapshot = c.snapshotOf(cluster, job, watched)
 	answer := decide.Gate(update)
 	if answer.Decision != decide.ReadFirst {
 		return answer

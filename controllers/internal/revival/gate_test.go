@@ -67,6 +67,7 @@ var (
 // gateOver returns a replica whose watch has seen the pod. It must be called in a synctest bubble.
 func gateOver(t *testing.T, pods *onePod) (*Controller, *cluster) {
 	build := &cluster{pods: observe.NewPods(pods, func(string) {}, func(error) {})}
+	build.nodes = build.newNodes(t.Context(), &oneNode{}, rights{}, func(string) {})
 	build.up.Store(true)
 	build.outage.connected()
 	go build.pods.Run(t.Context())

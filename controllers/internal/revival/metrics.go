@@ -26,6 +26,9 @@ var (
 	clusterUp = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
 		Name: "bowsprit_revival_cluster_up", Help: "Whether the last attempt to watch the cluster's pods worked.",
 	}, []string{"cluster"})
+	nodesReadable = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
+		Name: "bowsprit_revival_nodes_readable", Help: "Whether the controller has the right to read the cluster's Nodes.",
+	}, []string{"cluster"})
 )
 
 // startCounters exports zeros, without which Prometheus's increase() misses the first event.

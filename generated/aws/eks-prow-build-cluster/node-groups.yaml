@@ -4,20 +4,26 @@ on-demand:
   capacity: on-demand
   min: 1
   max: 10
+  diskGiB: 300
+  labels:
+    example.com/capacity: on-demand
   tags:
     bowsprit.dev/node-group: on-demand
     k8s.io/cluster-autoscaler/eks-prow-build-cluster: owned
     k8s.io/cluster-autoscaler/enabled: "true"
     k8s.io/cluster-autoscaler/node-template/label/example.com/capacity: on-demand
-    k8s.io/cluster-autoscaler/node-template/resources/ephemeral-storage: 250Gi
+    k8s.io/cluster-autoscaler/node-template/resources/ephemeral-storage: 269Gi
 spot:
   instanceType: r5ad.4xlarge
   capacity: spot
   min: 0
   max: 50
+  diskGiB: 300
+  labels:
+    example.com/capacity: spot
   tags:
     bowsprit.dev/node-group: spot
     k8s.io/cluster-autoscaler/eks-prow-build-cluster: owned
     k8s.io/cluster-autoscaler/enabled: "true"
     k8s.io/cluster-autoscaler/node-template/label/example.com/capacity: spot
-    k8s.io/cluster-autoscaler/node-template/resources/ephemeral-storage: 250Gi
+    k8s.io/cluster-autoscaler/node-template/resources/ephemeral-storage: 269Gi

@@ -4,6 +4,7 @@ main:
   capacity: on-demand
   min: 1
   max: 4
+  diskGiB: 102
   tags:
     bowsprit.dev/node-group: main
     k8s.io/cluster-autoscaler/eks-prow-trusted: owned

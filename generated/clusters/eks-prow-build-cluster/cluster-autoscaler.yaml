@@ -119,7 +119,7 @@ spec:
     spec:
       containers:
       - name: cluster-autoscaler
-        image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.0
+        image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.36.1
         command:
         - /cluster-autoscaler
         args:
@@ -130,6 +130,7 @@ spec:
         - --node-group-auto-discovery=asg:tag=k8s.io/cluster-autoscaler/enabled,k8s.io/cluster-autoscaler/eks-prow-build-cluster
         - --scale-down-unneeded-time=15m
         - --skip-nodes-with-local-storage=false
+        - --status-taint=cluster-autoscaler.kubernetes.io/force-scale-down-with-grace-period-minutes
         ports:
         - name: http
           containerPort: 8085

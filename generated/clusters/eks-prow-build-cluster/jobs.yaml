@@ -156,3 +156,25 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
   name: bowsprit:revival
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: bowsprit:revival
+rules:
+- apiGroups: [""]
+  resources: [nodes]
+  verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: bowsprit:revival
+subjects:
+- kind: Group
+  apiGroup: rbac.authorization.k8s.io
+  name: bowsprit:revival
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: bowsprit:revival

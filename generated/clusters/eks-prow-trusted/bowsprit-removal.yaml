@@ -3,6 +3,8 @@ apiVersion: v1
 kind: Namespace
 metadata:
   name: bowsprit
+  labels:
+    pod-security.kubernetes.io/enforce: restricted
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -166,6 +168,14 @@ metadata:
 value: -1
 description: Holds room for pods that a node's removal will move. Any ordinary pod can take it.
 ---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  name: bowsprit-placeholder-firm
+value: 1
+description: Takes the next free room for a removal that has waited long. It evicts nothing.
+preemptionPolicy: Never
+---
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -192,6 +202,7 @@ data:
         maxConcurrent: 3
         onRebalance: true
         onMaintenance: true
+        renew: true
 ---
 apiVersion: apps/v1
 kind: Deployment

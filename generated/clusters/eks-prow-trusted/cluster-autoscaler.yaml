@@ -117,7 +117,7 @@ spec:
     spec:
       containers:
       - name: cluster-autoscaler
-        image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.34.0
+        image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.36.1
         command:
         - /cluster-autoscaler
         args:
@@ -126,6 +126,7 @@ spec:
         - --expander=least-waste
         - --node-group-auto-discovery=asg:tag=k8s.io/cluster-autoscaler/enabled,k8s.io/cluster-autoscaler/eks-prow-trusted
         - --skip-nodes-with-local-storage=false
+        - --status-taint=cluster-autoscaler.kubernetes.io/force-scale-down-with-grace-period-minutes
         ports:
         - name: http
           containerPort: 8085

@@ -69,8 +69,8 @@ spec:
             description: Spec is the request.
             properties:
               cancel:
-                description: Cancel undoes the removal, unless AWS has been asked
-                  to terminate. It cannot be unset.
+                description: Cancel undoes the removal, unless AWS or Karpenter has
+                  been asked to terminate. It cannot be unset.
                 type: boolean
               deadline:
                 description: |-
@@ -94,6 +94,13 @@ spec:
                 maximum: 2147483647
                 minimum: 0
                 type: integer
+              maintenanceDeadline:
+                description: |-
+                  MaintenanceDeadline is that of a maintenance notice, where something else has asked for the removal too.
+                  Jobs get no longer than this, whatever the other fields say.
+                format: date-time
+                pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                type: string
               providerID:
                 description: |-
                   ProviderID is that of the Node, whose name another instance may take later. It cannot change.
@@ -114,6 +121,8 @@ spec:
                 - Rebalance
                 - Maintenance
                 - SpotInterruption
+                - Drift
+                - Expiry
                 type: string
             type: object
             x-kubernetes-validations:
@@ -199,8 +208,13 @@ spec:
                 description: Message says the same in full.
                 type: string
               nodeGroup:
-                description: NodeGroup is the group whose policy applies.
+                description: NodeGroup is the group or pool whose policy applies.
                 type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation of the spec that
+                  this status answers.
+                format: int64
+                type: integer
               phase:
                 description: |-
                   Phase is Pending, Surging, WaitingForJobs, Evicting or Terminating; then Succeeded, Cancelled,
@@ -221,7 +235,7 @@ spec:
               terminationRequestedAt:
                 description: |-
                   TerminationRequestedAt is set before the one call to AWS that may lower the group's capacity,
-                  and cleared if AWS refuses that call.
+                  and cleared if AWS refuses that call. In a pool, it is set before the NodeClaim is deleted.
                 format: date-time
                 type: string
             type: object

@@ -65,7 +65,7 @@ func TestModelDecodesTheFieldsOfTheSchemas(t *testing.T) {
 		model   *shape.Shape
 		decoded []string // in another way
 	}{
-		"#Cluster":      {shape.Of[fleet.Cluster](), []string{"autoscaler.flags", "drain.POLICY", "nodeGroups.drain"}},
+		"#Cluster":      {shape.Of[fleet.Cluster](), []string{"autoscaler.flags", "drain.POLICY", "karpenter.settings", "nodeGroups.drain", "nodePools.drain"}},
 		"#Delivery":     {shape.Of[fleet.Delivery](), nil},
 		"#Installation": {shape.Of[fleet.Installation](), nil},
 	} {

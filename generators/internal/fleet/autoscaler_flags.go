@@ -11,12 +11,6 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 )
 
-// The minor versions, of 1.x, whose flags are known.
-const (
-	OldestAutoscaler = 32
-	NewestAutoscaler = 36
-)
-
 //go:embed autoscaler_flags.txt
 var flagTable string
 

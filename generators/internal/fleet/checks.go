@@ -22,17 +22,26 @@ import (
 
 // checks are all that the schemas name with @check.
 var checks = job.Checks.With(repo.Checks).With(schema.Checks{
+	"capacities":      schema.Rule(checkCapacities),
 	"gitURL":          schema.Text(checkRepoURL),
 	"jobsFolder":      schema.Text(checkJobsFolder),
 	"labelKey":        schema.Text(checkLabelKey),
 	"labelKeys":       schema.Rule(checkLabelKeys),
 	"labelValue":      schema.Text(checkLabelValue),
 	"nodeGroup":       schema.Rule(checkNodeGroup),
+	"nodePool":        schema.Rule(checkNodePool),
+	"notNegative":     schema.Rule(checkNotNegative),
+	"period":          schema.Text(checkPeriod),
+	"poolLabels":      schema.Rule(checkPoolLabels),
+	"poolTaints":      schema.Rule(checkPoolTaints),
 	"positive":        schema.Rule(checkPositive),
 	"protectedLabels": schema.Rule(checkProtectedLabels),
 	"relativePath":    schema.Text(checkRelativePath),
+	"selection":       schema.Rule(checkSelection),
+	"selectorTags":    schema.Rule(checkSelectorTags),
 	"someCondition":   schema.Rule(checkSomeCondition),
 	"someOwner":       schema.Rule(checkSomeOwner),
+	"volumeSize":      schema.Rule(checkVolumeSize),
 	"windowCron":      schema.Text(checkWindowCron),
 	// checkNodeGroup judges min and max together.
 	"boundedByGroup": schema.Instead(shape.Of[int32]()),
@@ -72,25 +81,16 @@ func checkWindowCron(text string) error {
 	return err
 }
 
-func checkNodeGroup(n *tree.Node) error {
-	var group NodeGroup
-	if err := n.Decode(&group); err != nil {
-		return err
-	}
-	if group.Min < 0 || group.Min > group.Max {
-		return fmt.Errorf("min is %d and max is %d; min must be from 0 to max", group.Min, group.Max)
-	}
-	for i, taint := range group.Taints {
-		if slices.ContainsFunc(group.Taints[:i], func(t Taint) bool { return t.Key == taint.Key }) {
-			return fmt.Errorf("two taints have the key %q, and the autoscaler's tags can state only one", taint.Key)
-		}
+func checkPositive(n *tree.Node) error {
+	if q, _ := resource.ParseQuantity(strings.TrimSpace(n.Text)); q.Sign() <= 0 {
+		return errors.New("it must be more than zero")
 	}
 	return nil
 }
 
-func checkPositive(n *tree.Node) error {
-	if q, _ := resource.ParseQuantity(strings.TrimSpace(n.Text)); q.Sign() <= 0 {
-		return errors.New("it must be more than zero")
+func checkNotNegative(n *tree.Node) error {
+	if q, _ := resource.ParseQuantity(strings.TrimSpace(n.Text)); q.Sign() < 0 {
+		return errors.New("it cannot be less than zero")
 	}
 	return nil
 }

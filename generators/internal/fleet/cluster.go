@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
@@ -38,44 +37,23 @@ type Cluster struct {
 	GCPAccess     *bool `json:"gcpAccess"`
 	SetGOMAXPROCS bool  `json:"setGOMAXPROCS"`
 
-	Role       Role                 `json:"role"`
-	Trusted    bool                 `json:"trusted"`
-	Version    string               `json:"version"`
-	Region     string               `json:"region"`
-	EKSName    string               `json:"eksName"`
-	ArgoCDName string               `json:"argoCDName"`
-	JobRoleARN string               `json:"jobRoleARN"`
-	NodeGroups map[string]NodeGroup `json:"nodeGroups"`
-	Offers     Offers               `json:"offers"`
-	Autoscaler Autoscaler           `json:"autoscaler"`
-	Drain      Drain                `json:"drain"`
+	Role              Role                 `json:"role"`
+	Trusted           bool                 `json:"trusted"`
+	Version           string               `json:"version"`
+	Region            string               `json:"region"`
+	EKSName           string               `json:"eksName"`
+	ArgoCDName        string               `json:"argoCDName"`
+	JobRoleARN        string               `json:"jobRoleARN"`
+	NodeGroups        map[string]NodeGroup `json:"nodeGroups"`
+	NodePools         map[string]NodePool  `json:"nodePools"`
+	DaemonSetRequests corev1.ResourceList  `json:"daemonSetRequests"`
+	Offers            Offers               `json:"offers"`
+	Autoscaler        Autoscaler           `json:"autoscaler"`
+	Drain             Drain                `json:"drain"`
+	// Karpenter is nil unless the cluster has pools, or settings for it.
+	Karpenter *Karpenter `json:"karpenter"`
 
 	Revival v1alpha1.RevivalPolicy `json:"revival"`
-}
-
-// NodeGroup is an Auto Scaling group.
-type NodeGroup struct {
-	InstanceType string            `json:"instanceType"`
-	Allocatable  Allocatable       `json:"allocatable"`
-	Min          int32             `json:"min"`
-	Max          int32             `json:"max"`
-	Capacity     string            `json:"capacity"`
-	Labels       map[string]string `json:"labels"`
-	Taints       []Taint           `json:"taints"`
-}
-
-// Allocatable is what one node has for pods.
-type Allocatable struct {
-	CPU    resource.Quantity `json:"cpu"`
-	Memory resource.Quantity `json:"memory"`
-	Disk   resource.Quantity `json:"disk"`
-}
-
-// Taint is a taint on every node of a group.
-type Taint struct {
-	Key    string             `json:"key"`
-	Value  string             `json:"value"`
-	Effect corev1.TaintEffect `json:"effect"`
 }
 
 // Offers is what jobs can use on a cluster, by name.
@@ -94,17 +72,24 @@ type Offer struct {
 
 // Autoscaler is the settings of a build cluster's cluster-autoscaler.
 type Autoscaler struct {
-	Version      string              `json:"version"`
-	Image        string              `json:"image"`
-	RoleARN      string              `json:"roleARN"`
-	Size         corev1.ResourceList `json:"size"`
-	NodeSelector map[string]string   `json:"nodeSelector"`
-	Tolerations  []corev1.Toleration `json:"tolerations"`
-	Flags        *tree.Node          `json:"-"`
+	Version            string              `json:"version"`
+	Image              string              `json:"image"`
+	RoleARN            string              `json:"roleARN"`
+	Size               corev1.ResourceList `json:"size"`
+	NodeSelector       map[string]string   `json:"nodeSelector"`
+	Tolerations        []corev1.Toleration `json:"tolerations"`
+	OnlyDeclaredGroups bool                `json:"onlyDeclaredGroups"`
+	Flags              *tree.Node          `json:"-"`
 }
 
-// Autoscaled reports whether we run an autoscaler on the cluster.
+// Autoscaled reports whether we render what the cluster needs to run jobs, on groups or on pools.
 func (c *Cluster) Autoscaled() bool { return c.Role == RoleBuild || c.Role == RoleBoth }
+
+// RunsAutoscaler reports whether we run cluster-autoscaler on the cluster.
+func (c *Cluster) RunsAutoscaler() bool { return c.Autoscaled() && len(c.NodeGroups) > 0 }
+
+// UsesKarpenter reports whether we render pools for the cluster, whoever runs its Karpenter.
+func (c *Cluster) UsesKarpenter() bool { return c.Autoscaled() && c.Karpenter != nil }
 
 // ReachesGCP gives an external cluster the benefit of the doubt.
 func (c *Cluster) ReachesGCP() bool { return ptr.Deref(c.GCPAccess, c.Role == RoleExternal) }
@@ -116,7 +101,7 @@ func (c *Cluster) RunsProw() bool { return c.Role == RoleService || c.Role == Ro
 func (c *Cluster) setDefaults() {
 	c.EKSName = cmp.Or(c.EKSName, c.Name)
 	c.ArgoCDName = cmp.Or(c.ArgoCDName, c.Name)
-	c.Autoscaler.Version = cmp.Or(c.Autoscaler.Version, c.Version+".0")
+	c.Autoscaler.Version = cmp.Or(c.Autoscaler.Version, defaultAutoscalers[minorOf(c.Version)])
 }
 
 // minorOf returns x of the version 1.x or 1.x.y, or 0.

@@ -36,6 +36,7 @@ func (b *builder) addClusters(pkg *tree.Node) {
 			service = cluster
 		}
 		b.checkOwnQueue(cluster, n, report)
+		b.checkKarpenterQueue(cluster, n, report)
 		b.fleet.Clusters = append(b.fleet.Clusters, cluster)
 	}
 	slices.SortFunc(b.fleet.Clusters, func(a, b *Cluster) int { return cmp.Compare(a.Name, b.Name) })
@@ -47,11 +48,8 @@ const longestClusterName = 46
 // readCluster returns nil for a cluster with errors.
 func readCluster(n *tree.Node, report diag.Reporter) *Cluster {
 	s := shapes().cluster
-	switch Role(n.Get("role").Value()) {
-	case RoleService:
+	if slices.Contains([]Role{RoleService, RoleBuild, RoleBoth}, Role(n.Get("role").Value())) {
 		s = s.Requiring("version", "region")
-	case RoleBuild, RoleBoth:
-		s = s.Requiring("version", "region", "nodeGroups")
 	}
 	s.Check(n, report)
 	n = withoutNulls(n)
@@ -70,10 +68,27 @@ func readCluster(n *tree.Node, report diag.Reporter) *Cluster {
 		report.Errorf(n.Pos, "", "the name must be at most %d lower-case letters, digits and hyphens; if EKS calls it something else, set eksName", longestClusterName)
 		return nil
 	}
-	if !checkAutoscaler(cluster, n, report) || n.Broken() || !resolveDrain(cluster, n, report) {
+	hasNodes := checkHasNodes(cluster, n, report)
+	autoscalerIsSound := checkAutoscaler(cluster, n, report)
+	karpenterIsSound := resolveKarpenter(cluster, n, report)
+	if !hasNodes || !autoscalerIsSound || !karpenterIsSound || n.Broken() {
+		return nil
+	}
+	if !sizeGroups(cluster, n, report) || !resolvePools(cluster, n, report) || !resolveDrain(cluster, n, report) {
 		return nil
 	}
 	return cluster
+}
+
+func checkHasNodes(cluster *Cluster, n *tree.Node, report diag.Reporter) bool {
+	groups, pools := n.Get("nodeGroups"), n.Get("nodePools")
+	// A field that was refused may be either of them, misspelt.
+	someFieldIsRefused := slices.ContainsFunc(n.Children, func(field *tree.Node) bool { return field.Kind == tree.Invalid })
+	if !cluster.Autoscaled() || someFieldIsRefused || len(groups.Each())+len(pools.Each()) > 0 {
+		return true
+	}
+	report.Errorf(cmp.Or(groups, pools, n).Pos, "nodeGroups", "a build cluster needs at least one node group, or a pool in nodePools")
+	return false
 }
 
 func checkAutoscaler(cluster *Cluster, n *tree.Node, report diag.Reporter) bool {
@@ -86,6 +101,11 @@ func checkAutoscaler(cluster *Cluster, n *tree.Node, report diag.Reporter) bool 
 		return true
 	case cluster.Version == "":
 		return false
+	case n.Get("nodePools") != nil && len(n.Get("nodeGroups").Each()) == 0:
+		if settings != nil {
+			report.ByRule(SettingApplies).Warnf(settings.Pos, "autoscaler", "only a cluster with nodeGroups gets an autoscaler, so this has no effect")
+		}
+		return true
 	case minor < OldestAutoscaler || minor > NewestAutoscaler:
 		report.Errorf(n.Get("version").Pos, "version", "this release knows the autoscalers of Kubernetes 1.%d to 1.%d, not %s; upgrade bowsprit, or make the cluster %q",
 			OldestAutoscaler, NewestAutoscaler, cluster.Version, RoleExternal)
@@ -97,9 +117,5 @@ func checkAutoscaler(cluster *Cluster, n *tree.Node, report diag.Reporter) bool 
 		report.Errorf(settings.Get("version").Pos, "autoscaler.version", "the autoscaler must have the cluster's minor version; use %s.x", cluster.Version)
 		return false
 	}
-	if groups := n.Get("nodeGroups"); groups.Is(tree.Map) && len(groups.Children) == 0 {
-		report.Errorf(groups.Pos, "nodeGroups", "a build cluster needs at least one node group")
-		return false
-	}
-	return true
+	return checkAutoscalerRelease(cluster.Autoscaler, settings, report)
 }

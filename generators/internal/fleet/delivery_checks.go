@@ -1,11 +1,8 @@
 package fleet
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
@@ -37,19 +34,8 @@ func (b *builder) checkAgreement() {
 			report.Errorf(cluster.Pos, "argoCDName", "%s is %q in Argo CD too; a cluster that runs Prow and jobs is declared once, with the role %q", other, cluster.ArgoCDName, RoleBoth)
 		}
 		inArgoCD[cluster.ArgoCDName] = cluster.Name
-		if cluster.Autoscaled() && !cluster.hasGroupFor(cluster.Autoscaler.NodeSelector) {
-			report.ByRule(SettingsAgree).Warnf(cluster.Pos, "autoscaler.nodeSelector", "no node group has these labels, so the autoscaler may never start")
+		if cluster.Autoscaled() {
+			cluster.checkSelectors(report.ByRule(SettingsAgree))
 		}
 	}
-}
-
-// hasGroupFor passes over the labels that Kubernetes and EKS put on nodes by themselves.
-func (c *Cluster) hasGroupFor(selector map[string]string) bool {
-	own := maps.Clone(selector)
-	maps.DeleteFunc(own, func(key, _ string) bool {
-		return strings.Contains(key, "kubernetes.io/") || strings.Contains(key, "amazonaws.com/")
-	})
-	return slices.ContainsFunc(slices.Collect(maps.Values(c.NodeGroups)), func(group NodeGroup) bool {
-		return labels.SelectorFromValidatedSet(own).Matches(labels.Set(group.Labels))
-	})
 }

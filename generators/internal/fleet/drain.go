@@ -14,9 +14,10 @@ import (
 
 // Drain is a build cluster's removal controller and what it is told.
 type Drain struct {
-	Config     v1alpha1.DrainConfig `json:"-"`
-	QueueURL   string               `json:"queueURL"`
-	Controller RemovalController    `json:"controller"`
+	Config           v1alpha1.DrainConfig `json:"-"`
+	QueueURL         string               `json:"queueURL"`
+	PlaceholderImage string               `json:"placeholderImage"`
+	Controller       RemovalController    `json:"controller"`
 }
 
 // RemovalController is the settings of its Deployment.
@@ -37,7 +38,7 @@ func (d Drain) Queue() (region, account, name string) {
 	return region, account, name
 }
 
-// resolveDrain layers each group's policy over the cluster's, which n has checked and without nulls.
+// resolveDrain layers each group's and pool's policy over the cluster's, which n has checked and without nulls.
 func resolveDrain(cluster *Cluster, n *tree.Node, report diag.Reporter) bool {
 	written := n.Get("drain")
 	if !cluster.Autoscaled() {
@@ -50,16 +51,27 @@ func resolveDrain(cluster *Cluster, n *tree.Node, report diag.Reporter) bool {
 	base := shapes().cluster.Fields["drain"].WithDefaults(written)
 	var clusterWide v1alpha1.DrainPolicy
 	err := base.Decode(&clusterWide)
-	cluster.Drain.Config = v1alpha1.DrainConfig{MaxConcurrent: clusterWide.MaxConcurrent, NodeGroups: map[string]v1alpha1.DrainPolicy{}}
-	for _, group := range n.Get("nodeGroups").Each() {
-		policy := v1alpha1.DrainPolicy{Min: cluster.NodeGroups[group.Key].Min}
-		err = errors.Join(err, layerDrain(base, group.Get("drain")).Decode(&policy))
-		cluster.Drain.Config.NodeGroups[group.Key] = policy
+	config := v1alpha1.DrainConfig{
+		MaxConcurrent: clusterWide.MaxConcurrent, PlaceholderImage: cluster.Drain.PlaceholderImage,
+		NodeGroups: map[string]v1alpha1.DrainPolicy{}, NodePools: map[string]v1alpha1.DrainPolicy{},
+	}
+	resolve := func(field string, home *tree.Node) (policy v1alpha1.DrainPolicy) {
+		err = errors.Join(err, layerDrain(base, home.Get("drain")).Decode(&policy))
 		if policy.MaxConcurrent > clusterWide.MaxConcurrent {
-			report.ByRule(SettingApplies).Warnf(group.Get("drain", "maxConcurrent").Pos, "nodeGroups."+group.Key+".drain.maxConcurrent",
+			report.ByRule(SettingApplies).Warnf(home.Get("drain", "maxConcurrent").Pos, field+"."+home.Key+".drain.maxConcurrent",
 				"the cluster allows only %d at once; raise its drain.maxConcurrent too", clusterWide.MaxConcurrent)
 		}
+		return policy
 	}
+	for _, group := range n.Get("nodeGroups").Each() {
+		policy := resolve("nodeGroups", group)
+		policy.Min = cluster.NodeGroups[group.Key].Min
+		config.NodeGroups[group.Key] = policy
+	}
+	for _, pool := range n.Get("nodePools").Each() {
+		config.NodePools[pool.Key] = resolve("nodePools", pool)
+	}
+	cluster.Drain.Config = config
 	if err != nil {
 		report.Errorf(n.Pos, "drain", "%v", err)
 		return false

@@ -14,13 +14,20 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/controllers"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/k8s"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/render/karpenter"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/prow"
 )
 
 func clusterFiles(model *fleet.Fleet, cluster *fleet.Cluster) []encode.File {
 	var manifests []encode.File
+	if cluster.RunsAutoscaler() {
+		manifests = append(manifests, autoscaler.Manifests(cluster))
+	}
+	if cluster.UsesKarpenter() {
+		manifests = append(manifests, karpenter.Files(model, cluster)...)
+	}
 	if cluster.Autoscaled() {
-		manifests = append(manifests, autoscaler.Manifests(cluster), jobAccessManifests(model, cluster))
+		manifests = append(manifests, jobAccessManifests(model, cluster))
 		manifests = append(manifests, controllers.Removal(model, cluster)...)
 	}
 	if model.Installation != nil && cluster.RunsProw() {

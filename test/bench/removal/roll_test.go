@@ -1,168 +1,191 @@
 package removal
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"math/rand/v2"
+	"maps"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/kubectl/pkg/drain"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
-	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 	"github.com/bowsprit-ci/bowsprit/test/internal/drainlab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
-	"github.com/bowsprit-ci/bowsprit/test/internal/operator"
-	"github.com/bowsprit-ci/bowsprit/test/internal/standin/asg"
 )
 
 const (
 	rolled = 50
-	// Every pod takes a quarter of a node, and each node starts full: half jobs, half Deployments.
-	podsANode = 4
-	// Times are about a tenth of life's, as the autoscaler's are.
-	joinDelay               = 15 * time.Second
-	shortestJob, longestJob = 20 * time.Second, 2 * time.Minute
+	waves  = rolled / atOnce
+	// startUp is from a NodeClaim to its Node.
+	startUp = 10 * time.Second
+	// rollCap ends a roll that would never finish. The slower peer is stopped sooner, once the other two have finished.
+	rollCap = 12 * time.Minute
 )
 
-type rollResult struct {
-	killed, evicted, added, needless int
-	pending, took                    time.Duration
+// contender rolls one pool, and measures that.
+type contender struct {
+	*drainlab.Group
+	apps []drainlab.App
+	// took is until the last old node had gone, and left how many had not when it was stopped.
+	took time.Duration
+	left int
+
+	killed, moves, mostMoves int
+	pending, nodeTime        time.Duration
 }
 
+// BenchmarkRoll replaces every node of three like pools side by side, under the real Karpenter:
+// with our controller, with kubectl, and with Karpenter alone. One budget protects the jobs of all three.
 func BenchmarkRoll(b *testing.B) {
-	theirs, ours := roll(b, "kubectl", withKubectl), roll(b, "ours", withController)
-	for name, r := range map[string]rollResult{"kubectl": theirs, "ours": ours} {
-		b.Logf("%s: %d jobs killed, %d other pods evicted, %.1f s Pending, %d nodes added, %d needlessly, in %.0f s",
-			name, r.killed, r.evicted, r.pending.Seconds(), r.added, r.needless, r.took.Seconds())
+	ours, kubectl, karpenter := newContender(b, "ours"), newContender(b, "kubectl"), newContender(b, "karpenter")
+	all := []*contender{ours, kubectl, karpenter}
+	arriving, stopArrivals := context.WithCancel(b.Context())
+	defer stopArrivals()
+	var arrivals errgroup.Group
+	for _, c := range all {
+		arrivals.Go(func() error { return sendJobs(arriving, c.Group, c == karpenter) })
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(ours.pending.Seconds()/theirs.pending.Seconds(), "x-pending")
-	if ours.killed > 0 || ours.needless > 0 || ours.pending*10 > theirs.pending {
-		b.Error("the targets are no job killed, no node added needlessly, and a tenth of kubectl's time Pending")
-	}
-	if theirs.killed == 0 {
-		b.Error("kubectl killed no job either, so the nodes were not busy")
-	}
-}
+	wait.Tick(b.Context(), longestJob) // By then as many jobs end as arrive.
 
-func roll(b *testing.B, name string, remove func(*testing.B, *drainlab.Group)) rollResult {
-	g := fleet.AddGroup(b, asg.Group{Name: name, Desired: rolled, Max: 2 * rolled})
-	must(b, g.Lab.AutoScaling.SetJoinDelay(name, joinDelay))
-	var apps []drainlab.App
-	var jobs []drainlab.Job
-	for _, node := range slices.Concat(g.Nodes, g.Nodes) {
-		apps = append(apps, g.RunApp(node, 4))
-	}
-	for _, node := range slices.Concat(g.Nodes, g.Nodes) {
-		jobs = append(jobs, g.NewJob(node))
-	}
-	for _, job := range jobs {
-		job.Pod()
-	}
-
-	// Each job ends at its own time, the same for both, on whichever pod it then has.
-	start, random := time.Now(), rand.New(rand.NewPCG(1, 1))
-	var ends errgroup.Group
-	for _, job := range jobs {
-		length := shortestJob + time.Duration(random.Int64N(int64(longestJob-shortestJob)))
-		ends.Go(func() error { return endJob(b.Context(), g, job, length) })
-	}
-	remove(b, g)
-	took := time.Since(start)
-	must(b, ends.Wait())
-	for _, app := range apps {
-		app.Pod()
-	}
-	r := measure(g, start)
-	r.took = took
-	return r
-}
-
-func endJob(ctx context.Context, g *drainlab.Group, job drainlab.Job, after time.Duration) error {
-	wait.Tick(ctx, after)
-	ctx, cancel := context.WithTimeout(ctx, labtest.Timeout)
-	defer cancel()
-	return wait.For(ctx, "job "+job.Name+" to end", func() error {
-		if done, err := job.Complete(ctx); done || err != nil {
-			return err
+	labtest.Publish(b, ours.Lab, map[string]string{"clusters/image.cue": `package clusters
+_pools: ours: labels: "example.com/image": "new"
+_pools: karpenter: labels: "example.com/image": "new"
+`})
+	labtest.Eventually(b, "the pools to change", func() error {
+		if ours.NodePool().GetGeneration() == 1 || karpenter.NodePool().GetGeneration() == 1 {
+			return errors.New("they have not")
 		}
-		return errors.Join(g.Build.FinishPod(ctx, operator.PodNamespace, job.Name, 0), errors.New("it is running"))
+		return nil
 	})
-}
-
-// measure calls a node needless if, even at their fullest, the new nodes' pods fitted on fewer.
-func measure(g *drainlab.Group, start time.Time) (r rollResult) {
-	var onNew []drainlab.PodLife
-	killed := map[string]bool{}
-	for _, life := range g.Lives() {
-		if life.Killed && life.Job {
-			killed[life.Name] = true
-		} else if life.Killed {
-			r.evicted++
-		}
-		if life.Created.After(start) && !life.Bound.IsZero() {
-			r.pending += life.Bound.Sub(life.Created)
-		}
-		if life.Node != "" && !slices.ContainsFunc(g.Nodes, func(old *corev1.Node) bool { return old.Name == life.Node }) {
-			onNew = append(onNew, life)
-		}
-	}
-	fullest := 0
-	for _, arrival := range onNew {
-		present := 0
-		for _, life := range onNew {
-			if !life.Bound.After(arrival.Bound) && (life.Ended.IsZero() || life.Ended.After(arrival.Bound)) {
-				present++
-			}
-		}
-		fullest = max(fullest, present)
-	}
-	// A node that is still on its way counts too.
-	r.killed, r.added = len(killed), max(len(g.Joined())-rolled, g.Desired())
-	r.needless = r.added - (fullest+podsANode-1)/podsANode
-	return r
-}
-
-func withController(_ *testing.B, g *drainlab.Group) {
-	for _, node := range g.Nodes {
-		g.Remove(node, v1alpha1.NodeRemovalSpec{})
-	}
-	for _, node := range g.Nodes {
-		g.Await(node, v1alpha1.RemovalSucceeded, "Terminated")
-	}
-}
-
-// withKubectl does what `kubectl drain --force --ignore-daemonsets --delete-emptydir-data` does, and then terminates.
-func withKubectl(b *testing.B, g *drainlab.Group) {
-	group, ctx := errgroup.WithContext(b.Context())
-	group.SetLimit(atOnce)
-	for _, node := range g.Nodes {
-		group.Go(func() error {
-			helper := &drain.Helper{
-				Ctx: ctx, Client: g.Build.Clientset, Out: io.Discard, ErrOut: io.Discard, Timeout: labtest.Timeout,
-				Force: true, IgnoreAllDaemonSets: true, DeleteEmptyDirData: true, GracePeriodSeconds: -1,
-			}
-			if err := drain.RunCordonOrUncordon(helper, node.DeepCopy(), true); err != nil {
-				return err
-			}
-			if err := drain.RunNodeDrain(helper, node.Name); err != nil {
-				return err
-			}
-			if _, err := g.Lab.AutoScaling.Client().TerminateInstanceInAutoScalingGroup(ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{
-				InstanceId: new(drainplan.InstanceID(node.Spec.ProviderID)), ShouldDecrementDesiredCapacity: new(true),
-			}); err != nil {
-				return err
-			}
-			return wait.For(ctx, node.Name+" to go", func() error { return g.Build.Gone(ctx, node) })
+	start := time.Now()
+	capped, cancel := context.WithTimeout(b.Context(), rollCap)
+	defer cancel()
+	var rolls errgroup.Group
+	rolls.Go(func() error { return withKubectl(capped, kubectl.Group) })
+	var peersDone sync.WaitGroup
+	peersDone.Add(1)
+	onePeerIsDone := sync.OnceFunc(peersDone.Done)
+	for _, peer := range []*contender{kubectl, karpenter} {
+		rolls.Go(func() error {
+			defer onePeerIsDone()
+			return peer.awaitOldNodes(capped, start)
 		})
 	}
-	must(b, group.Wait())
+	err := ours.awaitOldNodes(capped, start)
+	peersDone.Wait()
+	cancel()
+	must(b, errors.Join(err, rolls.Wait()))
+	for _, c := range all {
+		c.measure(start)
+		b.Logf("%s: %d jobs killed; %.0f s, with %d old nodes left; other pods %.1f s Pending, in %d moves, at most %d each; %.2f node-hours",
+			c.Name, c.killed, c.took.Seconds(), c.left, c.pending.Seconds(), c.moves, c.mostMoves, c.nodeTime.Hours())
+	}
+	stopArrivals()
+	must(b, arrivals.Wait())
+	judgeRoll(b, ours, kubectl, karpenter)
+}
+
+func judgeRoll(b *testing.B, ours *contender, peers ...*contender) {
+	peers = slices.DeleteFunc(peers, func(c *contender) bool { return c.killed > 0 || c.left > 0 })
+	if len(peers) == 0 {
+		b.Fatal("no peer finished without killing a job, so there is nothing to compare with")
+	}
+	fastest := slices.MinFunc(peers, func(x, y *contender) int { return cmp.Compare(x.took, y.took) })
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(ours.took.Seconds()/fastest.took.Seconds(), "x-time")
+	b.ReportMetric(ours.nodeTime.Seconds()/fastest.nodeTime.Seconds(), "x-node-hours")
+	if allowed := fastest.took + waves*startUp; ours.killed > 0 || ours.mostMoves > 1 || ours.left > 0 || ours.took > allowed {
+		b.Errorf("the targets are no job killed, no pod moved twice, and an end within %s", allowed.Round(time.Second))
+	}
+}
+
+// newContender gives each node a Deployment's pod. Like a job, it takes a quarter of the node.
+func newContender(b *testing.B, name string) *contender {
+	c := &contender{Group: fleet.AddPool(b, name, rolled)}
+	c.DelayJoins(startUp)
+	for _, node := range c.Nodes {
+		c.apps = append(c.apps, c.NewApp(node, 4))
+	}
+	for _, app := range c.apps {
+		app.Pod()
+	}
+	return c
+}
+
+func (c *contender) awaitOldNodes(ctx context.Context, start time.Time) error {
+	for {
+		c.took, c.left = time.Since(start), 0
+		for _, node := range c.Nodes {
+			err := c.Build.Cached.Get(context.WithoutCancel(ctx), client.ObjectKeyFromObject(node), &corev1.Node{}, client.UnsafeDisableDeepCopy)
+			if err == nil {
+				c.left++
+			} else if !apierrors.IsNotFound(err) {
+				return err
+			}
+		}
+		if c.left == 0 || !wait.Tick(ctx, time.Second) {
+			return nil
+		}
+	}
+}
+
+func (c *contender) measure(start time.Time) {
+	moves := map[string]int{}
+	for _, life := range c.Lives() {
+		if life.Job {
+			if life.Killed {
+				c.killed++
+			}
+			continue
+		}
+		if life.Created.After(start) {
+			app := c.apps[slices.IndexFunc(c.apps, func(app drainlab.App) bool { return strings.HasPrefix(life.Name, app.Name+"-") })]
+			moves[app.Name]++
+			c.moves++
+			c.pending += cmp.Or(life.Bound, time.Now()).Sub(life.Created)
+		}
+	}
+	c.mostMoves = slices.Max(append(slices.Collect(maps.Values(moves)), 0))
+	c.nodeTime = c.NodeTime(start)
+}
+
+// withKubectl does what `kubectl drain --force --ignore-daemonsets --delete-emptydir-data` does, which
+// waits for the jobs' budget. It then deletes the NodeClaim.
+func withKubectl(ctx context.Context, g *drainlab.Group) error {
+	var drains errgroup.Group
+	drains.SetLimit(atOnce)
+	for _, node := range g.Nodes {
+		drains.Go(func() error {
+			helper := &drain.Helper{
+				Ctx: ctx, Client: g.Build.Clientset, Out: io.Discard, ErrOut: io.Discard, EvictErrorRetryDelay: 5 * time.Second,
+				Force: true, IgnoreAllDaemonSets: true, DeleteEmptyDirData: true, GracePeriodSeconds: -1,
+			}
+			err := drain.RunCordonOrUncordon(helper, node.DeepCopy(), true)
+			if err == nil {
+				err = drain.RunNodeDrain(helper, node.Name)
+			}
+			if err == nil {
+				err = g.Build.Client.Delete(ctx, drainlab.ClaimOf(node))
+			}
+			if err == nil {
+				err = wait.For(ctx, node.Name+" to go", func() error { return g.Build.Gone(ctx, node) })
+			}
+			if ctx.Err() != nil || client.IgnoreNotFound(err) == nil {
+				return nil
+			}
+			return fmt.Errorf("draining %s: %w", node.Name, err)
+		})
+	}
+	return drains.Wait()
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/test/internal/drainlab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/cluster"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
@@ -85,7 +86,7 @@ func atScale(b *testing.B, name string, size int) (r scaleResult) {
 	// New processes, so that the peak includes their start in a cluster of this size.
 	controllers := restart(b, g)
 	before, awsBefore := controllerCalls(b, g)
-	withController(b, g)
+	withController(g)
 	after, awsAfter := controllerCalls(b, g)
 	for _, call := range after[len(before):] {
 		if (call.Verb == "list" || call.Verb == "watch") && !call.Selected {
@@ -139,4 +140,13 @@ func controllerCalls(b *testing.B, g *drainlab.Group) (requests []cluster.Reques
 	return slices.DeleteFunc(requests, func(r cluster.Request) bool {
 		return !strings.HasSuffix(r.User, drainlab.Controller) || r.Resource == "leases"
 	}), aws
+}
+
+func withController(g *drainlab.Group) {
+	for _, node := range g.Nodes {
+		g.Remove(node, v1alpha1.NodeRemovalSpec{})
+	}
+	for _, node := range g.Nodes {
+		g.Await(node, v1alpha1.RemovalSucceeded, "Terminated")
+	}
 }

@@ -1,5 +1,5 @@
 // Package drainlab sets the lab up for removing nodes: the example fleet with few of Prow's programs,
-// and a node group for each test.
+// and a node group or pool for each test.
 package drainlab
 
 import (
@@ -35,7 +35,7 @@ type Fleet struct {
 	history history
 }
 
-// New takes the text of a CUE file in clusters/ that fills in _groups. The autoscaler leaves empty
+// New takes the text of a CUE file in clusters/ that fills in _groups and _pools. The autoscaler and Karpenter leave empty
 // nodes alone for an hour, so that every termination is the removal controller's.
 func New(groups string, scan, cache time.Duration) (*Fleet, error) {
 	clusters, err := operator.ExampleClusters()
@@ -54,10 +54,13 @@ func (f *Fleet) install(ctx context.Context, l *lab.Lab, groups string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(os.CopyFS(l.Repo.Dir, files), l.Repo.Write("clusters/groups.cue", []byte(groups))); err != nil {
+	if err := errors.Join(operator.CopyExample(l.Repo.Dir), os.CopyFS(l.Repo.Dir, files), l.Repo.Write("clusters/groups.cue", []byte(groups))); err != nil {
 		return err
 	}
-	if err := operator.InstallExample(ctx, l); err != nil {
+	if err := errors.Join(l.Cluster(lab.Build).AddKarpenterProvider(ctx), addNodeClasses(ctx, l)); err != nil {
+		return err
+	}
+	if err := operator.Install(ctx, l, nil); err != nil {
 		return err
 	}
 	dir := filepath.Join(l.Repo.Dir, "generated", "prow")

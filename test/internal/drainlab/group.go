@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	corev1 "k8s.io/api/core/v1"
@@ -21,11 +22,12 @@ import (
 
 const groupLabel = "example.com/group"
 
-// Group is one test's node group. Its nodes have 16 CPUs, and a taint that keeps other pods off.
+// Group is one test's node group or pool. Its nodes have 16 CPUs, and a taint that keeps other pods off.
 type Group struct {
-	Name  string
-	Lab   *lab.Lab
-	Build *lab.Cluster
+	Name   string
+	IsPool bool
+	Lab    *lab.Lab
+	Build  *lab.Cluster
 	// Nodes are those that it started with, by name.
 	Nodes []*corev1.Node
 
@@ -72,23 +74,42 @@ func (g *Group) Present() []*corev1.Node {
 	return slices.SortedFunc(slices.Values(drainplan.Pointers(nodes.Items)), func(a, b *corev1.Node) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-// Desired is the group's capacity in AWS.
+// Desired is the group's capacity in AWS, or how many NodeClaims the pool has that are not being deleted.
 func (g *Group) Desired() int {
+	if g.IsPool {
+		return len(g.liveClaims())
+	}
 	described, err := g.Lab.AutoScaling.Client().DescribeAutoScalingGroups(g.t.Context(), &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{g.Name}})
 	labtest.Must(g.t, err)
 	return int(*described.AutoScalingGroups[0].DesiredCapacity)
 }
 
 // Terminations returns the calls so far to terminate the node's instance: "shrink" or "replace"
-// for one that took effect, and otherwise the error's code.
+// for one that took effect, and otherwise the error's code. In a pool, a deleted NodeClaim is one "shrink".
 func (g *Group) Terminations(node *corev1.Node) (calls []string) {
+	if g.IsPool && !slices.Contains(g.liveClaims(), ClaimOf(node).GetName()) {
+		return []string{"shrink"}
+	}
 	for _, call := range g.Lab.AutoScaling.Calls("TerminateInstanceInAutoScalingGroup") {
-		if call.Params.Get("InstanceId") == drainplan.InstanceID(node.Spec.ProviderID) {
+		if !g.IsPool && call.Params.Get("InstanceId") == drainplan.InstanceID(node.Spec.ProviderID) {
 			calls = append(calls, cmp.Or(call.Code, map[string]string{"true": "shrink", "false": "replace"}[call.Params.Get("ShouldDecrementDesiredCapacity")]))
 		}
 	}
 	return calls
 }
+
+// DelayJoins sets how long a new node takes. With Never, none comes until it is set again.
+func (g *Group) DelayJoins(delay time.Duration) {
+	g.t.Helper()
+	if g.IsPool {
+		g.delayClaims(delay)
+		return
+	}
+	labtest.Must(g.t, g.Lab.AutoScaling.SetJoinDelay(g.Name, delay))
+}
+
+// Never is longer than any test.
+const Never = time.Hour
 
 // Remove requests the node's removal.
 func (g *Group) Remove(node *corev1.Node, spec v1alpha1.NodeRemovalSpec) {

@@ -1,6 +1,7 @@
 package drainlab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -24,6 +25,7 @@ type history struct {
 	ready  map[string]map[types.UID]bool
 	fewest map[string]int
 	joined map[string]map[types.UID]time.Time
+	left   map[types.UID]time.Time
 	pods   map[types.UID]*PodLife
 	red    map[string]bool
 }
@@ -40,7 +42,7 @@ type PodLife struct {
 
 func (h *history) follow(ctx context.Context, l *lab.Lab) error {
 	h.ready, h.fewest, h.joined = map[string]map[types.UID]bool{}, map[string]int{}, map[string]map[types.UID]time.Time{}
-	h.pods, h.red = map[types.UID]*PodLife{}, map[string]bool{}
+	h.left, h.pods, h.red = map[types.UID]time.Time{}, map[types.UID]*PodLife{}, map[string]bool{}
 	build := l.Cluster(lab.Build)
 	return errors.Join(
 		watch(ctx, h, build, &corev1.Node{}, h.sawNode),
@@ -83,7 +85,10 @@ func (h *history) sawNode(node *corev1.Node, gone bool) {
 	if _, known := h.joined[group][node.UID]; !known {
 		h.joined[group][node.UID] = time.Now()
 	}
-	if delete(h.ready[group], node.UID); !gone && drainplan.Ready(node) {
+	delete(h.ready[group], node.UID)
+	if gone {
+		h.left[node.UID] = time.Now()
+	} else if drainplan.Ready(node) {
 		h.ready[group][node.UID] = true
 	}
 	h.fewest[group] = min(h.fewest[group], len(h.ready[group]))
@@ -91,7 +96,7 @@ func (h *history) sawNode(node *corev1.Node, gone bool) {
 
 func (h *history) sawPod(pod *corev1.Pod, gone bool) {
 	group := pod.Spec.NodeSelector[groupLabel]
-	if group == "" || drainplan.IsPlaceholder(pod) {
+	if group == "" || pod.Labels[seedLabel] != "" || drainplan.IsPlaceholder(pod) {
 		return
 	}
 	life := h.pods[pod.UID]
@@ -122,6 +127,17 @@ func (g *Group) Joined() (times []time.Time) {
 		times = append(times, at)
 	}
 	return times
+}
+
+// NodeTime adds up how long each of the group's nodes has been there since a time.
+func (g *Group) NodeTime(since time.Time) (total time.Duration) {
+	g.history.mu.Lock()
+	defer g.history.mu.Unlock()
+	for uid, joined := range g.history.joined[g.Name] {
+		left := cmp.Or(g.history.left[uid], time.Now())
+		total += max(0, min(left.Sub(joined), left.Sub(since)))
+	}
+	return total
 }
 
 // Lives returns every pod that has asked for the group, apart from placeholders.

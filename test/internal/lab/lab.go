@@ -1,4 +1,4 @@
-// Package lab runs a fleet on one machine: real control planes, Argo CD and Prow, with stand-ins
+// Package lab runs a fleet on one machine: real control planes, Argo CD, Prow and Karpenter, with stand-ins
 // for AWS, GitHub and cluster-autoscaler. docs/lab.md describes it.
 package lab
 
@@ -36,7 +36,7 @@ type Options struct {
 	Dir string
 	// Clusters defaults to Service and Build. Argo CD runs on the first.
 	Clusters []ClusterOptions
-	// Programs run in addition to Prow's and our controller.
+	// Programs run in addition to Prow's, Karpenter and our controller.
 	Programs workload.Programs
 	// Platform defaults to Current.
 	Platform Platform
@@ -90,6 +90,9 @@ func (l *Lab) start(ctx context.Context, opts Options) error {
 	}
 	programs := workload.ProwPrograms(tools.bin, deckData)
 	programs["bowsprit-controller"] = workload.Controller(tools.bin)
+	if programs[karpenterImage], err = karpenterProgram(tools.platformBin, l.Dir); err != nil {
+		return err
+	}
 	maps.Copy(programs, opts.Programs)
 
 	if l.Repo, err = gitrepo.Init(ctx, filepath.Join(l.Dir, "repo")); err != nil {

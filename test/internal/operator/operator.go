@@ -38,7 +38,15 @@ type Kubeconfigs map[string]map[string][]byte
 
 // InstallExampleWith gives programs further kubeconfigs, beside the build cluster's.
 func InstallExampleWith(ctx context.Context, l *lab.Lab, more Kubeconfigs) error {
-	if err := errors.Join(CopyExample(l.Repo.Dir), applyPatch(l)); err != nil {
+	if err := CopyExample(l.Repo.Dir); err != nil {
+		return err
+	}
+	return Install(ctx, l, more)
+}
+
+// Install delivers the workspace that is in the lab's repository, and waits until it is Healthy.
+func Install(ctx context.Context, l *lab.Lab, more Kubeconfigs) error {
+	if err := applyPatch(l); err != nil {
 		return err
 	}
 	l.GitHub.Install("example")

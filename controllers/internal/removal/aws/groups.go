@@ -62,7 +62,7 @@ func (a *AutoScaling) Groups(ctx context.Context) ([]*drainplan.Group, error) {
 			return nil, explain("describing the Auto Scaling groups", err)
 		}
 		for _, described := range page.AutoScalingGroups {
-			groups = append(groups, newGroup(described))
+			groups = append(groups, a.newGroup(described))
 		}
 	}
 	slices.SortStableFunc(groups, func(a, b *drainplan.Group) int { return strings.Compare(a.Name, b.Name) })
@@ -77,7 +77,7 @@ func retryBrokenConnections(o *autoscaling.Options) {
 	})
 }
 
-func newGroup(described types.AutoScalingGroup) *drainplan.Group {
+func (a *AutoScaling) newGroup(described types.AutoScalingGroup) *drainplan.Group {
 	group := &drainplan.Group{
 		ID: aws.ToString(described.AutoScalingGroupName), Name: aws.ToString(described.AutoScalingGroupName),
 		Labels: map[string]string{}, Instances: map[string]drainplan.Lifecycle{},
@@ -99,6 +99,9 @@ func newGroup(described types.AutoScalingGroup) *drainplan.Group {
 			value, effect, _ := strings.Cut(value, ":")
 			group.Taints = append(group.Taints, corev1.Taint{Key: taint, Value: value, Effect: corev1.TaintEffect(effect)})
 		}
+	}
+	if key := names.ClusterTag(a.cluster); tags[key] != names.OwnedTagValue {
+		group.WrongTag = key + "=" + tags[key]
 	}
 	if name := tags[managedTag]; name != "" {
 		group.Name = name
@@ -129,6 +132,8 @@ type Error struct {
 	Throttled bool
 	// Refused means that the call is known to have had no effect.
 	Refused bool
+	// Denied means that IAM does not allow the call.
+	Denied bool
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -143,6 +148,6 @@ func explain(doing string, err error) *Error {
 	rejected := response.HTTPStatusCode() < http.StatusInternalServerError && response.HTTPStatusCode() != http.StatusRequestTimeout
 	return &Error{
 		Message: fmt.Sprintf("%s: AWS answered %s: %s", doing, answer.ErrorCode(), answer.ErrorMessage()), Throttled: throttled,
-		Refused: rejected || answer.ErrorCode() == "ResourceContention",
+		Refused: rejected || answer.ErrorCode() == "ResourceContention", Denied: answer.ErrorCode() == "AccessDenied",
 	}
 }

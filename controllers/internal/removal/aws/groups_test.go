@@ -39,7 +39,7 @@ func TestTerminateCallsOnceAndTellsWhatIsKnown(t *testing.T) {
 		config := aws.Config{Region: "us-east-2", BaseEndpoint: &server.URL, HTTPClient: server.Client(), Credentials: aws.AnonymousCredentials{}, RetryMaxAttempts: 5}
 		failed, _ := errors.AsType[*Error](NewAutoScaling(config, "ci").Terminate(t.Context(), "i-1", true))
 		server.Close()
-		if failed == nil || failed.Refused != c.refused || failed.Throttled != c.throttled || calls.Load() != 1 {
+		if failed == nil || failed.Refused != c.refused || failed.Throttled != c.throttled || failed.Denied != (c.code == "AccessDenied") || calls.Load() != 1 {
 			t.Errorf("%s: got %#v after %d calls", c.code, failed, calls.Load())
 		}
 	}
@@ -50,6 +50,8 @@ func TestGroupFromItsTags(t *testing.T) {
 	tag := func(key, value string) {
 		described.Tags = append(described.Tags, types.TagDescription{Key: &key, Value: &value})
 	}
+	newGroup := NewAutoScaling(aws.Config{}, "fleet").newGroup
+	tag(names.ClusterTag("fleet"), "owned")
 	tag(managedTag, "ci")
 	tag(names.TemplateLabelTag+"example.com/pool", "gpu")
 	tag(names.TemplateTaintTag+"example.com/gpu", ":NoSchedule")
@@ -64,5 +66,9 @@ func TestGroupFromItsTags(t *testing.T) {
 	tag(names.GroupTag, "main")
 	if newGroup(described).Name != "main" {
 		t.Error("our tag does not name the group")
+	}
+	tag(names.ClusterTag("fleet"), "true")
+	if got := newGroup(described).WrongTag; got != "k8s.io/cluster-autoscaler/fleet=true" {
+		t.Errorf("the wrong tag is %q", got)
 	}
 }

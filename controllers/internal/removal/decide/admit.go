@@ -25,132 +25,119 @@ func (d *decision) identify() {
 		}
 	}
 	d.Status.ProviderID = id
-	d.group, d.lifecycle = d.GroupOf(id)
-	if d.group != nil {
-		d.Status.NodeGroup = d.group.Name
-	}
-	d.policy = d.Config.NodeGroups[d.Status.NodeGroup]
+	d.chooseProvider()
+	d.policy = d.Policy(d.Status.NodeGroup)
 }
 
 // check ends a removal that may not go on, and pauses one that must not act.
 func (d *decision) check() bool {
 	source := d.Removal.Spec.Source
 	started := d.Status.StartedAt != nil
-	needsAWS := d.group == nil || d.node == nil
+	listed := d.provider.lists()
+	needsAWS := !listed || d.node == nil
 	canWaitToStart := !started && !d.urgent()
-	inGroupStill := d.group != nil && !d.lifecycle.Ending()
+	inGroupStill := listed && !d.provider.isEnding()
 	switch {
 	case d.Removal.Spec.Cancel || d.Removal.DeletionTimestamp != nil:
 		return d.finish(v1alpha1.RemovalCancelled, ReasonCancelled, "the removal was cancelled")
 	case d.node == nil && d.Removal.Status.ProviderID == "":
 		return d.finish(v1alpha1.RemovalRefused, ReasonNodeNotFound, "there is no node %s, or it is not the one that the request meant", d.Removal.Name)
+	case d.Trouble != nil && !listed && d.node != nil && d.urgent() && d.everyPolicyAllows():
+		return d.saveJobsWithoutAWS()
 	case d.Trouble != nil && (needsAWS || canWaitToStart):
 		return d.holdForAWS("")
 	case d.node == nil && inGroupStill && !d.urgent():
-		return d.finish(v1alpha1.RemovalFailed, ReasonNodeDeleted, "something else deleted the Node; %s is still in its group, and was not terminated", d.instance())
+		return d.finish(v1alpha1.RemovalFailed, ReasonNodeDeleted, "something else deleted the Node; %s is still in %s, and was not terminated", d.instance(), d.provider.home())
 	case d.node == nil:
 		return d.finish(v1alpha1.RemovalSucceeded, ReasonNodeGone, "the node went without being terminated by this removal")
-	case started && d.group == nil && (d.urgent() || !drainplan.Ready(d.node)):
-		return d.awaitNodeGone() // AWS has already forgotten the instance.
+	case started && !listed && (d.urgent() || !drainplan.Ready(d.node)):
+		return d.awaitNodeGone() // The provider has already forgotten the instance.
 	}
-	if refusal := d.Check(d.node); refusal != nil {
+	// EC2 ends a spot instance itself, so the right to terminate does not matter.
+	if refusal := d.Check(d.node); refusal != nil && (!d.urgent() || refusal.Reason != drainplan.ReasonNotOwned) {
 		return d.finish(v1alpha1.RemovalRefused, refusal.Reason, "%s", refusal.Message)
 	}
 	switch {
 	case !started && drainplan.Ignores(d.policy, source):
-		return d.finish(v1alpha1.RemovalRefused, ReasonNoticeIgnored, "drain.on%s is false for the group %s", source, d.group.Name)
+		return d.finish(v1alpha1.RemovalRefused, ReasonNoticeIgnored, "drain.on%s is false for %s", source, d.provider.home())
 	case d.policy.Suspend:
-		return d.hold("", ReasonSuspended, "drain.suspend is true for the group %s", d.group.Name)
+		return d.hold("", ReasonSuspended, "drain.suspend is true for %s", d.provider.home())
 	case drainplan.AutoscalerIsRemoving(d.node):
 		return d.hold("", ReasonAutoscalerRemoving, "cluster-autoscaler is removing the node itself")
 	}
 	return true
 }
 
-// mustQueue reports whether the removal has yet to start, and its node is not going anyway.
-func (d *decision) mustQueue() bool {
-	return d.Status.StartedAt == nil && !d.urgent() && !d.lifecycle.Ending()
+// everyPolicyAllows reports whether the node may be drained, whichever group it turns out to be in.
+func (d *decision) everyPolicyAllows() bool {
+	for name, policy := range d.Config.NodeGroups {
+		if policy.Suspend || drainplan.CheckPolicy("the group "+name, policy, d.node) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// saveJobsWithoutAWS does the part of a spot warning that needs no group. The two minutes do not wait for AWS.
+func (d *decision) saveJobsWithoutAWS() bool {
+	if d.admit() && d.cordon() {
+		d.restart(v1alpha1.CauseNodeLost, d.pods(drainplan.Finishes))
+		d.holdForAWS("")
+	}
+	return false
 }
 
 // admit starts a removal. By now its window and its turn have come.
 func (d *decision) admit() bool {
-	if d.Status.StartedAt == nil {
-		// The start is stored, with the finalizer, before anything is changed.
-		d.Status.StartedAt = d.stamp()
-		d.Weighty = true
+	if d.Status.StartedAt != nil {
 		d.setDeadline()
-		return d.hold(v1alpha1.RemovalSurging, ReasonCordoning, "cordoning the node")
+		return true
 	}
+	d.Status.StartedAt = d.stamp()
 	d.setDeadline()
-	return true
+	d.hold(v1alpha1.RemovalSurging, ReasonCordoning, "cordoning the node")
+	// The start is stored before anything is changed, so that no turn is taken twice. A spot warning takes none.
+	d.Weighty = !d.urgent()
+	return d.urgent()
+}
+
+func (d *decision) jobTimeout() time.Duration {
+	switch seconds := d.Removal.Spec.JobTimeoutSeconds; {
+	case d.urgent():
+		return spotNotice
+	case seconds != nil:
+		return time.Duration(*seconds) * time.Second
+	}
+	return d.policy.JobTimeout.Duration
 }
 
 func (d *decision) setDeadline() {
-	spec := d.Removal.Spec
-	wait := d.policy.JobTimeout.Duration
-	if d.urgent() {
-		wait = spotNotice
-	} else if spec.JobTimeoutSeconds != nil {
-		wait = time.Duration(*spec.JobTimeoutSeconds) * time.Second
+	deadline := metav1.NewTime(d.Status.StartedAt.Add(d.jobTimeout()).Truncate(time.Second))
+	if isRenewal(d.Removal) && d.Removal.Spec.JobTimeoutSeconds == nil {
+		deadline = d.afterEveryJob(deadline)
 	}
-	deadline := metav1.NewTime(d.Status.StartedAt.Add(wait).Truncate(time.Second))
-	onlyShortens := spec.Source.IsNotice() && !d.urgent()
-	if spec.Deadline != nil && (!onlyShortens || spec.Deadline.Before(&deadline)) {
-		deadline = *spec.Deadline
+	notice := d.maintenanceDeadline()
+	if own := d.Removal.Spec.Deadline; own != nil && own != notice {
+		deadline = *own
+	}
+	if notice.Before(&deadline) {
+		deadline = *notice
 	}
 	d.Status.Deadline = &deadline
 	d.wakeAt(deadline.Time)
-}
-
-func (d *decision) awaitWindow() bool {
-	if !d.mustQueue() {
-		return true
-	}
-	opens := nextOpening(d.policy.Windows, d.Now)
-	// AWS will not wait for a window, so start while jobs still have their time.
-	if spec := d.Removal.Spec; spec.Source.IsNotice() && spec.Deadline != nil {
-		if latest := spec.Deadline.Add(-d.policy.JobTimeout.Duration); opens.IsZero() || latest.Before(opens) {
-			opens = latest
-		}
-	}
-	switch {
-	case opens.IsZero():
-		return d.hold(v1alpha1.RemovalPending, ReasonOutsideWindow, "no window of drain.windows ever opens")
-	case opens.After(d.Now):
-		d.wakeAt(opens)
-		return d.hold(v1alpha1.RemovalPending, ReasonOutsideWindow, "outside drain.windows; it can start at %s", clock(opens))
-	}
-	return true
-}
-
-func (d *decision) awaitTurn() bool {
-	if !d.mustQueue() {
-		return true
-	}
-	var inCluster, inGroup int32
-	for _, other := range d.Underway() {
-		inCluster++
-		if other.Status.NodeGroup == d.group.Name {
-			inGroup++
-		}
-	}
-	switch {
-	case inGroup >= d.policy.MaxConcurrent:
-		return d.hold(v1alpha1.RemovalPending, ReasonQueued, "waiting its turn: drain.maxConcurrent is %d for the group %s", d.policy.MaxConcurrent, d.group.Name)
-	case inCluster >= d.Config.MaxConcurrent:
-		return d.hold(v1alpha1.RemovalPending, ReasonQueued, "waiting its turn: drain.maxConcurrent is %d for the cluster", d.Config.MaxConcurrent)
-	}
-	return true
 }
 
 // cordon also puts the cordon back if someone has lifted it.
 func (d *decision) cordon() bool {
 	if !Cordoned(d.node) {
 		d.Cordon = true
+		if d.urgent() {
+			d.restart(v1alpha1.CauseNodeLost, d.pods(drainplan.Finishes)) // In a storm, a further step is seconds away.
+		}
 		return d.holdAt(v1alpha1.ConditionCordoned, "", ReasonCordoning, "cordoning the node")
 	}
 	d.set(v1alpha1.ConditionCordoned, metav1.ConditionTrue, "Cordoned", "the node takes no new pods")
-	if d.lifecycle.Ending() {
+	if d.provider.isEnding() {
 		return d.awaitNodeGone()
 	}
 	return true

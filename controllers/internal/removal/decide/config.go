@@ -19,12 +19,14 @@ func ParseConfig(data []byte) (*v1alpha1.DrainConfig, error) {
 	if err := yaml.UnmarshalStrict(data, &config); err != nil {
 		return nil, err
 	}
-	if config.MaxConcurrent < 1 || len(config.NodeGroups) == 0 {
-		return nil, errors.New("maxConcurrent and nodeGroups are required")
+	if config.MaxConcurrent < 1 || len(config.NodeGroups)+len(config.NodePools) == 0 {
+		return nil, errors.New("maxConcurrent, and nodeGroups or nodePools, are required")
 	}
-	for name, policy := range config.NodeGroups {
-		if err := checkPolicy(policy); err != nil {
-			return nil, fmt.Errorf("nodeGroups.%s: %w", name, err)
+	for field, policies := range map[string]map[string]v1alpha1.DrainPolicy{"nodeGroups": config.NodeGroups, "nodePools": config.NodePools} {
+		for name, policy := range policies {
+			if err := checkPolicy(policy); err != nil {
+				return nil, fmt.Errorf("%s.%s: %w", field, name, err)
+			}
 		}
 	}
 	return &config, nil

@@ -28,15 +28,17 @@ type Snapshot struct {
 	Placeholders []*corev1.Pod
 	// Trouble is set while AWS is not to be called. The groups are then the last that were read.
 	Trouble *Trouble
-	// Blocked has the API server's answer for each pod whose eviction has just been refused.
+	// Blocked has the API server's answer for each pod whose eviction has just been refused, in earnest or as a dry run.
 	Blocked map[types.UID]string
 }
 
 // Trouble is a failed call to AWS.
 type Trouble struct {
 	Throttled bool
-	Message   string
-	RetryAt   time.Time
+	// Denied means that the controller lacks the right to terminate, which no retry mends.
+	Denied  bool
+	Message string
+	RetryAt time.Time
 }
 
 func (t *Trouble) status() (reason, message string) {
@@ -55,7 +57,9 @@ type Step struct {
 	// Wake is when to decide again if nothing has changed.
 	Wake time.Time
 
-	Cordon bool
+	Cordon, LeaveLoadBalancers bool
+	// Enqueue marks the node as waiting its turn, and Dequeue takes that back.
+	Enqueue, Dequeue bool
 	// Create and Drop are placeholders.
 	Create, Drop []*corev1.Pod
 	// Restart has the jobs to be given a new pod at once, for Cause.
@@ -65,12 +69,15 @@ type Step struct {
 	// Delete has the pods to force past their disruption budgets.
 	Delete       []*corev1.Pod
 	GraceSeconds *int64
-	// Terminate is for Status.ProviderID. The status must be stored first.
+	// Terminate is for Status.ProviderID, in Auto Scaling. DeleteClaim does the same in a pool.
+	// The status must be stored before either.
 	Terminate, Decrement bool
+	DeleteClaim          *drainplan.Claim
 }
 
-// Eviction is a pod, and the placeholder that makes way for its successor, if any.
-type Eviction struct{ Pod, Placeholder *corev1.Pod }
+// Eviction is a pod, and what leads its successor to the room that is held for it: either a
+// Placeholder to be deleted first, or a Fence to be created first, or neither.
+type Eviction struct{ Pod, Placeholder, Fence *corev1.Pod }
 
 // pollInterval bounds how long a change in AWS goes unnoticed.
 const pollInterval = 30 * time.Second
@@ -79,22 +86,26 @@ type decision struct {
 	Snapshot
 	Step
 	// node is nil unless Snapshot.Node is the removal's instance.
-	node      *corev1.Node
-	group     *drainplan.Group
-	lifecycle drainplan.Lifecycle
-	policy    v1alpha1.DrainPolicy
+	node     *corev1.Node
+	provider provider
+	policy   v1alpha1.DrainPolicy
 }
 
 // Next decides what an unfinished removal does now.
 func Next(s Snapshot) Step {
 	d := &decision{Snapshot: s, Step: Step{Status: *s.Removal.Status.DeepCopy(), Wake: s.Now.Add(pollInterval)}}
+	d.Status.ObservedGeneration = s.Removal.Generation
 	d.identify()
 	// A stage returns true to let the next one run.
-	for _, stage := range []func() bool{d.confirm, d.check, d.awaitWindow, d.awaitTurn, d.admit, d.cordon, d.surge, d.awaitJobs, d.evict, d.terminate} {
+	for _, stage := range []func() bool{
+		d.confirm, d.check, d.awaitWindow, d.awaitProtectedPods, d.awaitTurn, d.awaitNewNodes,
+		d.admit, d.cordon, d.surge, d.awaitJobs, d.evict, d.awaitVolumes, d.terminate,
+	} {
 		if !stage() {
 			break
 		}
 	}
+	d.markQueue()
 	return d.Step
 }
 
@@ -152,6 +163,7 @@ func (d *decision) finish(outcome v1alpha1.RemovalPhase, reason, format string, 
 func (d *decision) set(condition string, status metav1.ConditionStatus, reason, message string) {
 	meta.SetStatusCondition(&d.Status.Conditions, metav1.Condition{
 		Type: condition, Status: status, Reason: reason, Message: conditionMessage(message), LastTransitionTime: *d.stamp(),
+		ObservedGeneration: d.Removal.Generation,
 	})
 }
 

@@ -108,14 +108,14 @@ func TestWindowsAndTurns(t *testing.T) {
 		}, starts},
 		"a person's deadline": {func(s *scene) { window(s, "0 0 * * *"); s.overdue() }, closed},
 		"one ahead":           {func(s *scene) { crowd(s, "main", "b") }, starts},
-		"the group is full":   {func(s *scene) { crowd(s, "main", "b", "c") }, "Pending Queued"},
-		"the cluster is full": {func(s *scene) { crowd(s, "other", "x", "y", "z") }, "Pending Queued"},
+		"the group is full":   {func(s *scene) { crowd(s, "main", "b", "c") }, "Pending Queued; enqueue"},
+		"the cluster is full": {func(s *scene) { crowd(s, "other", "x", "y", "z") }, "Pending Queued; enqueue"},
 		"a spot warning": {func(s *scene) {
 			window(s, "0 0 * * *")
 			crowd(s, "main", "b", "c")
 			s.spec.Source = spot
 			s.Trouble = trouble
-		}, starts},
+		}, starts + "; cordon"},
 	}.run(t)
 }
 
@@ -128,7 +128,7 @@ func TestSurge(t *testing.T) {
 		"it has a place":           {func(s *scene) { s.pod("ReplicaSet"); s.reserved("b") }, "Evicting PodsLeaving; make way and evict replicaset"},
 		"its place was cordoned":   {func(s *scene) { s.pod("ReplicaSet"); s.reserved("b"); Cordon(s.Nodes[1]) }, awaits + "; drop room for replicaset"},
 		"its place is not Ready":   {func(s *scene) { s.pod("ReplicaSet"); s.reserved("b"); setReady(s.Nodes[1], "False", 0) }, awaits},
-		"it has gone":              {func(s *scene) { s.pod("ReplicaSet"); s.pod("job"); s.reserved("b"); s.Pods = s.Pods[1:] }, "WaitingForJobs JobsRunning; drop room for replicaset"},
+		"it has gone":              {func(s *scene) { s.pod("ReplicaSet"); s.reserved("b"); s.Pods = nil; s.pod("job") }, "WaitingForJobs JobsRunning; drop room for replicaset"},
 		"its successor comes late": {func(s *scene) { p := s.pod("StatefulSet"); s.reserved("b"); p.DeletionTimestamp = ago(0) }, "Evicting PodsLeaving"},
 		"it is pinned":             {func(s *scene) { s.pod("Job").Spec.NodeSelector = s.Node.Labels }, "Evicting PodsLeaving; evict job"},
 		"it is expendable":         {func(s *scene) { s.pod("Job").Spec.Priority = new(int32(-1)) }, "Evicting PodsLeaving; evict job"},
@@ -159,7 +159,7 @@ func TestSurge(t *testing.T) {
 			s.group.Max++
 			s.policy.WithoutCapacity = "proceed"
 			waited(s, "ProceedingDespiteGroupAtMaximum")
-		}, awaits},
+		}, awaits + "; drop room for replicaset"}, // It has waited long, and makes way for a firm one.
 		"timed out": {func(s *scene) { s.group.Min = 3; s.reserved(""); waited(s, "AwaitingCapacity") }, "Surging SurgeTimedOut"},
 		"evicted without room": {func(s *scene) {
 			waited(s, "ProceedingDespiteGroupAtMaximum")

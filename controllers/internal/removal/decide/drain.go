@@ -50,6 +50,11 @@ func (d *decision) evictable() []*corev1.Pod {
 
 func (d *decision) evict() bool {
 	const condition = v1alpha1.ConditionDrained
+	// The wait also lets the other nodes of a roll join the queue, before a pod moves to one of them.
+	if settled := d.condition(v1alpha1.ConditionCordoned).LastTransitionTime.Add(bindingTime); d.Now.Before(settled) && !d.urgent() {
+		d.wakeAt(settled)
+		return d.holdAt(condition, v1alpha1.RemovalEvicting, ReasonPodsLeaving, "making sure that no pod is on its way to the node")
+	}
 	d.GraceSeconds = d.grace()
 	leaving := d.leaving()
 	var blocked []*corev1.Pod
@@ -58,8 +63,8 @@ func (d *decision) evict() bool {
 			blocked = append(blocked, pod)
 			continue
 		}
-		eviction := Eviction{Pod: pod}
-		if replacedAtOnce(pod) {
+		eviction := Eviction{Pod: pod, Fence: d.fenceFor(pod)}
+		if eviction.Fence == nil && replacedAtOnce(pod) {
 			eviction.Placeholder = d.placeholder(placeholderName(d.Removal, pod))
 		}
 		d.Evict = append(d.Evict, eviction)
@@ -70,6 +75,10 @@ func (d *decision) evict() bool {
 		why := d.Blocked[blocked[0].UID]
 		switch action := d.policy.AtDeadline; {
 		case !d.overdue() || d.urgent() || action == v1alpha1.DeadlineEvict:
+			// A budget on jobs is there to keep others from killing them. A restart kills only one that can run again.
+			if !d.urgent() {
+				d.restart(v1alpha1.CauseDrained, blocked)
+			}
 			d.wakeAt(d.Now.Add(evictionRetry))
 			return d.holdAt(condition, v1alpha1.RemovalEvicting, ReasonEvictionBlocked, "cannot evict %s: %s; trying every %s, and drain.atDeadline is %s",
 				count("pod", blocked), why, evictionRetry, action)
@@ -80,12 +89,13 @@ func (d *decision) evict() bool {
 		d.Delete = blocked
 		leaving = append(leaving, blocked...)
 	}
+	// Any sooner would cut off a pod that is still serving, and is reached only through its own node.
+	d.LeaveLoadBalancers = len(d.Evict) == 0 && !metav1.HasLabel(d.node.ObjectMeta, corev1.LabelNodeExcludeBalancers)
 	if len(leaving) > 0 {
 		return d.holdAt(condition, v1alpha1.RemovalEvicting, ReasonPodsLeaving, "waiting for %s to stop", count("pod", leaving))
 	}
-	if settled := d.condition(v1alpha1.ConditionCordoned).LastTransitionTime.Add(bindingTime); d.Now.Before(settled) {
-		d.wakeAt(settled)
-		return d.holdAt(condition, v1alpha1.RemovalEvicting, ReasonPodsLeaving, "making sure that no pod is on its way to the node")
+	if d.LeaveLoadBalancers {
+		return d.holdAt(condition, v1alpha1.RemovalEvicting, ReasonPodsLeaving, "taking the node out of load balancers")
 	}
 	d.set(condition, metav1.ConditionTrue, "Drained", "no pod is left to evict or to wait for")
 	return true

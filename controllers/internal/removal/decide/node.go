@@ -2,28 +2,27 @@ package decide
 
 import (
 	"encoding/json"
-	"fmt"
-	"strconv"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
 const (
 	// ChangesAnnotation lists what we changed on a Node. It is written in the same patch.
 	ChangesAnnotation = "bowsprit.dev/removal-changes"
 	scaleDownDisabled = "cluster-autoscaler.kubernetes.io/scale-down-disabled"
-
-	// The requests of the upstream proposal.
-	requestAnnotation = "cluster-autoscaler.kubernetes.io/scale-down-requested"
-	requestTaint      = "cluster-autoscaler.kubernetes.io/force-scale-down-with-grace-period-minutes"
+	// DoNotDisrupt on a node or a pod keeps Karpenter from replacing the node by choice.
+	DoNotDisrupt = "karpenter.sh/do-not-disrupt"
 )
 
 type changes struct {
 	Cordoned          bool `json:"cordoned,omitempty"`
 	ScaleDownDisabled bool `json:"scaleDownDisabled,omitempty"`
+	LeftLoadBalancers bool `json:"leftLoadBalancers,omitempty"`
 	// Replaced is the value that the autoscaler's annotation had, if it had one.
 	Replaced *string `json:"replaced,omitempty"`
 }
@@ -33,78 +32,86 @@ func changesOn(node *corev1.Node) (c changes) {
 	return c
 }
 
-// Cordoned reports whether the node is closed to new pods, and to the autoscaler.
+func (c changes) recordOn(node *corev1.Node) {
+	record, _ := json.Marshal(c)
+	metav1.SetMetaDataAnnotation(&node.ObjectMeta, ChangesAnnotation, string(record))
+}
+
+// handsOff returns the annotation that keeps the node's autoscaler from removing it.
+func handsOff(node *corev1.Node) string {
+	if drainplan.IsKarpenters(node) {
+		return DoNotDisrupt
+	}
+	return scaleDownDisabled
+}
+
+// Enqueue has the scheduler prefer any other node.
+func Enqueue(node *corev1.Node) {
+	node.Spec.Taints = append(node.Spec.Taints, corev1.Taint{Key: names.QueuedTaint, Effect: corev1.TaintEffectPreferNoSchedule})
+	markLeaving(node)
+	changesOn(node).recordOn(node)
+}
+
+func markLeaving(node *corev1.Node) {
+	if drainplan.IsKarpenters(node) {
+		metav1.SetMetaDataLabel(&node.ObjectMeta, names.LeavingLabel, "true")
+	}
+}
+
+func dropQueuedTaint(node *corev1.Node) {
+	node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == names.QueuedTaint })
+}
+
+// Cordoned reports whether the node is closed to new pods, and to its autoscaler.
 func Cordoned(node *corev1.Node) bool {
-	return node.Spec.Unschedulable && node.Annotations[scaleDownDisabled] == "true"
+	return node.Spec.Unschedulable && node.Annotations[handsOff(node)] == "true"
 }
 
 // Cordon makes the node Cordoned, and records which of that was our doing.
 func Cordon(node *corev1.Node) {
 	c := changesOn(node)
 	c.Cordoned = c.Cordoned || !node.Spec.Unschedulable
-	if value, set := node.Annotations[scaleDownDisabled]; value != "true" {
+	if value, set := node.Annotations[handsOff(node)]; value != "true" {
 		c.ScaleDownDisabled = true
 		c.Replaced = nil
 		if set {
 			c.Replaced = &value
 		}
 	}
-	record, _ := json.Marshal(c)
 	node.Spec.Unschedulable = true
-	metav1.SetMetaDataAnnotation(&node.ObjectMeta, scaleDownDisabled, "true")
-	metav1.SetMetaDataAnnotation(&node.ObjectMeta, ChangesAnnotation, string(record))
+	metav1.SetMetaDataAnnotation(&node.ObjectMeta, handsOff(node), "true")
+	dropQueuedTaint(node)
+	markLeaving(node)
+	c.recordOn(node)
 }
 
-// Release undoes Cordon, and nothing else.
+// LeaveLoadBalancers has them stop sending traffic through the node.
+func LeaveLoadBalancers(node *corev1.Node) {
+	if metav1.HasLabel(node.ObjectMeta, corev1.LabelNodeExcludeBalancers) {
+		return
+	}
+	metav1.SetMetaDataLabel(&node.ObjectMeta, corev1.LabelNodeExcludeBalancers, "true")
+	c := changesOn(node)
+	c.LeftLoadBalancers = true
+	c.recordOn(node)
+}
+
+// Release undoes Enqueue, Cordon and LeaveLoadBalancers, and nothing else.
 func Release(node *corev1.Node) {
 	c := changesOn(node)
+	dropQueuedTaint(node)
+	delete(node.Labels, names.LeavingLabel)
+	if c.LeftLoadBalancers {
+		delete(node.Labels, corev1.LabelNodeExcludeBalancers)
+	}
 	if c.Cordoned {
 		node.Spec.Unschedulable = false
 	}
-	if c.ScaleDownDisabled && node.Annotations[scaleDownDisabled] == "true" {
-		delete(node.Annotations, scaleDownDisabled)
+	if key := handsOff(node); c.ScaleDownDisabled && node.Annotations[key] == "true" {
+		delete(node.Annotations, key)
 		if c.Replaced != nil {
-			node.Annotations[scaleDownDisabled] = *c.Replaced
+			node.Annotations[key] = *c.Replaced
 		}
 	}
 	delete(node.Annotations, ChangesAnnotation)
-}
-
-// Mark returns the request that the node's annotation or taint makes, or nil.
-func Mark(node *corev1.Node) (*v1alpha1.NodeRemovalSpec, error) {
-	var spec *v1alpha1.NodeRemovalSpec
-	if value, set := node.Annotations[requestAnnotation]; set && value != "false" {
-		spec = &v1alpha1.NodeRemovalSpec{Source: v1alpha1.SourceAnnotation, Reason: "the node is annotated " + requestAnnotation}
-		if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
-			spec.GracePeriodSeconds = new(int64(seconds))
-		} else if value != "true" {
-			return nil, fmt.Errorf("the annotation %s is %q; it must be true, false or the pods' grace period in seconds", requestAnnotation, value)
-		}
-	}
-	for _, taint := range node.Spec.Taints {
-		if taint.Key != requestTaint {
-			continue
-		}
-		minutes, err := strconv.ParseUint(taint.Value, 10, 20)
-		if err != nil {
-			return nil, fmt.Errorf("the taint %s has the value %q; it must be the minutes that jobs may go on for", requestTaint, taint.Value)
-		}
-		if spec == nil {
-			spec = &v1alpha1.NodeRemovalSpec{}
-		}
-		spec.Source, spec.Reason = v1alpha1.SourceTaint, "the node is tainted "+requestTaint
-		spec.JobTimeoutSeconds = new(int64(minutes) * 60)
-	}
-	return spec, nil
-}
-
-// MarkText differs whenever the annotation's or the taint's value does.
-func MarkText(node *corev1.Node) string {
-	text := "annotation=" + node.Annotations[requestAnnotation]
-	for _, taint := range node.Spec.Taints {
-		if taint.Key == requestTaint {
-			text += " taint=" + taint.Value
-		}
-	}
-	return text
 }

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
 func TestReleaseUndoesCordon(t *testing.T) {
@@ -35,15 +36,15 @@ func TestReleaseUndoesCordon(t *testing.T) {
 func TestMarksThatCannotBeRead(t *testing.T) {
 	for _, value := range []string{"", "-1", "1.5", "5m", "yes", "99999999999999999999"} {
 		for _, node := range []*corev1.Node{
-			{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{requestAnnotation: value}}},
-			{Spec: corev1.NodeSpec{Taints: []corev1.Taint{{Key: requestTaint, Value: value}}}},
+			{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{names.RequestAnnotation: value}}},
+			{Spec: corev1.NodeSpec{Taints: []corev1.Taint{{Key: names.RequestTaint, Value: value}}}},
 		} {
 			if spec, err := Mark(node); spec != nil || !strings.Contains(fmt.Sprint(err), fmt.Sprintf("%q", value)) {
 				t.Errorf("%q gave %v, %v", value, spec, err)
 			}
 		}
 	}
-	if spec, err := Mark(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{requestAnnotation: "false"}}}); spec != nil || err != nil {
+	if spec, err := Mark(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{names.RequestAnnotation: "false"}}}); spec != nil || err != nil {
 		t.Errorf("false gave %v, %v", spec, err)
 	}
 }

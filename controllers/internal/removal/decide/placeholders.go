@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -14,7 +15,9 @@ import (
 )
 
 // A placeholder has done its work once it is bound, so it does not matter if this cannot be pulled.
-const placeholderImage = "registry.k8s.io/pause:3.10"
+const defaultImage = "registry.k8s.io/pause:3.10"
+
+const avoidsQueueAnnotation = "bowsprit.dev/avoids-queued-nodes"
 
 // Names are fixed, so that a repeated step makes no second placeholder.
 func placeholderName(removal *v1alpha1.NodeRemoval, pod *corev1.Pod) string {
@@ -23,7 +26,7 @@ func placeholderName(removal *v1alpha1.NodeRemoval, pod *corev1.Pod) string {
 
 func spareName(removal *v1alpha1.NodeRemoval) string { return "spare-" + string(removal.UID) }
 
-func newPlaceholder(name string, requests corev1.ResourceList) *corev1.Pod {
+func newPlaceholder(c *drainplan.Cluster, name string, requests corev1.ResourceList) *corev1.Pod {
 	// Devices and huge pages must have a limit equal to their request.
 	limits := maps.Clone(requests)
 	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage} {
@@ -39,7 +42,7 @@ func newPlaceholder(name string, requests corev1.ResourceList) *corev1.Pod {
 				SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
 			},
 			Containers: []corev1.Container{{
-				Name: "pause", Image: placeholderImage, Resources: corev1.ResourceRequirements{Requests: requests, Limits: limits},
+				Name: "pause", Image: cmp.Or(c.Config.PlaceholderImage, defaultImage), Resources: corev1.ResourceRequirements{Requests: requests, Limits: limits},
 				SecurityContext: &corev1.SecurityContext{
 					AllowPrivilegeEscalation: new(false), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
 				},
@@ -50,7 +53,7 @@ func newPlaceholder(name string, requests corev1.ResourceList) *corev1.Pod {
 
 // ownedBy does not make the removal the pod's controller: the autoscaler keeps the node of a pod that has none.
 func ownedBy(removal *v1alpha1.NodeRemoval, placeholder *corev1.Pod) *corev1.Pod {
-	placeholder.Labels = map[string]string{names.PlaceholderLabel: string(removal.UID)}
+	metav1.SetMetaDataLabel(&placeholder.ObjectMeta, names.PlaceholderLabel, string(removal.UID))
 	placeholder.OwnerReferences = []metav1.OwnerReference{{
 		APIVersion: v1alpha1.GroupVersion.String(), Kind: "NodeRemoval", Name: removal.Name, UID: removal.UID,
 	}}
@@ -58,9 +61,9 @@ func ownedBy(removal *v1alpha1.NodeRemoval, placeholder *corev1.Pod) *corev1.Pod
 }
 
 // placeholderFor returns a pod that fits where the given pod's successor would.
-func (d *decision) placeholderFor(pod *corev1.Pod) *corev1.Pod {
+func (d *decision) placeholderFor(pod *corev1.Pod, firm bool) *corev1.Pod {
 	pod = pod.DeepCopy()
-	p := newPlaceholder(placeholderName(d.Removal, pod), drainplan.Requests(pod))
+	p := newPlaceholder(d.Cluster, placeholderName(d.Removal, pod), drainplan.Requests(pod))
 	p.Spec.NodeSelector, p.Spec.Tolerations = pod.Spec.NodeSelector, pod.Spec.Tolerations
 	if affinity := pod.Spec.Affinity; affinity != nil {
 		p.Spec.Affinity.NodeAffinity = affinity.NodeAffinity
@@ -80,8 +83,18 @@ func (d *decision) placeholderFor(pod *corev1.Pod) *corev1.Pod {
 	if zone := d.node.Labels[corev1.LabelTopologyZone]; claims && zone != "" {
 		require(p, corev1.LabelTopologyZone, corev1.NodeSelectorOpIn, zone)
 	}
+	if firm {
+		p.Spec.PriorityClassName = names.FirmPlaceholderClass
+	} else {
+		d.keepSpread(p, pod) // It is only a guess, and may be why the last placeholder found no room.
+	}
+	d.keepFromPorts(p, pod)
+	if d.avoidsQueue(firm) {
+		metav1.SetMetaDataAnnotation(&p.ObjectMeta, avoidsQueueAnnotation, "true")
+		d.provider.keepOff(p, drainplan.IsQueued)
+	}
 	if drainplan.Tolerates(pod, cordonTaint) {
-		barFrom(p, d.Nodes, func(node *corev1.Node) bool { return node.Name == d.node.Name || closed(node) })
+		d.provider.keepOff(p, func(node *corev1.Node) bool { return node.Name == d.node.Name || closed(node) })
 	}
 	return ownedBy(d.Removal, p)
 }
@@ -105,7 +118,7 @@ func borrow(pod *corev1.Pod, terms []corev1.PodAffinityTerm, onlyByNode bool) (b
 
 // spareFor returns a tiny pod that only a new node of the group can take.
 func spareFor(c *drainplan.Cluster, group *drainplan.Group, name string) *corev1.Pod {
-	p := newPlaceholder(name, corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("1m")})
+	p := newPlaceholder(c, name, corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("1m")})
 	p.Spec.NodeSelector = maps.Clone(group.Labels)
 	for _, taint := range group.Taints {
 		p.Spec.Tolerations = append(p.Spec.Tolerations, corev1.Toleration{Key: taint.Key, Operator: corev1.TolerationOpExists})

@@ -46,12 +46,16 @@ func newScene() *scene {
 	s.Removal = s.underway("a", 10*time.Minute)
 	s.spec, s.status = &s.Removal.Spec, &s.Removal.Status
 	Cordon(s.Node)
+	LeaveLoadBalancers(s.Node)
 	s.condition(v1alpha1.ConditionCordoned, metav1.ConditionTrue, "Cordoned", 10*time.Minute)
 	return s
 }
 
 func (s *scene) snapshot() Snapshot {
 	s.Config.NodeGroups = map[string]v1alpha1.DrainPolicy{"main": s.policy}
+	if s.Pools != nil {
+		s.Config.NodeGroups, s.Config.NodePools = nil, s.Config.NodeGroups
+	}
 	return s.Snapshot
 }
 
@@ -147,11 +151,16 @@ func summary(step Step) string {
 		verb := "evict"
 		if e.Placeholder != nil {
 			verb = "make way and evict"
+		} else if e.Fence != nil {
+			verb = "fence and evict"
 		}
 		add(verb, []*corev1.Pod{e.Pod})
 	}
 	add("delete", step.Delete)
-	for word, set := range map[string]bool{"cordon": step.Cordon, "shrink": step.Terminate && step.Decrement, "replace": step.Terminate && !step.Decrement} {
+	if step.DeleteClaim != nil {
+		parts = append(parts, "delete "+step.DeleteClaim.Name)
+	}
+	for word, set := range map[string]bool{"cordon": step.Cordon, "enqueue": step.Enqueue, "dequeue": step.Dequeue, "shrink": step.Terminate && step.Decrement, "replace": step.Terminate && !step.Decrement} {
 		if set {
 			parts = append(parts, word)
 		}

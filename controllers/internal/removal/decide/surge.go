@@ -57,10 +57,12 @@ func (d *decision) surge() bool {
 
 	var lacks need
 	d.reserveRoom(&lacks)
-	d.reserveMinimum(&lacks, len(jobs) > 0 && !d.overdue())
+	d.provider.reserveMinimum(&lacks)
 	switch {
 	case len(lacks.pods) > 0 || lacks.nodes > 0:
 		return d.awaitCapacity(lacks)
+	case d.isTooEarlyForRoom():
+		d.set(condition, metav1.ConditionUnknown, ReasonJobsRunning, "room for other pods is asked for when the jobs have finished")
 	case d.proceeding() && d.condition(v1alpha1.ConditionDrained).Status != "":
 		// The pods that lacked room have left the node, and may lack it still.
 	default:
@@ -84,7 +86,7 @@ func (d *decision) awaitCapacity(lacks need) bool {
 		return d.finish(v1alpha1.RemovalFailed, ReasonDeadline, "it still needed %s at the deadline, and drain.atDeadline is stop", lacks)
 	}
 	if lacks.stuck {
-		return d.withoutCapacity(ReasonGroupAtMaximum, fmt.Sprintf("it needs %s, but the group %s is at its maximum of %d", lacks, d.group.Name, d.group.Max))
+		return d.withoutCapacity(ReasonGroupAtMaximum, fmt.Sprintf("it needs %s, but %s", lacks, d.provider.limit()))
 	}
 	since := d.stamp().Time
 	if c := d.condition(condition); strings.TrimPrefix(c.Reason, proceedingPrefix) == ReasonGroupAtMaximum {

@@ -12,46 +12,32 @@ import (
 )
 
 const (
-	// describeLag is how long AWS is given to show a termination whose reply was lost.
+	// describeLag is how long a provider is given to show a termination whose reply was lost.
 	describeLag = 10 * time.Second
 	// reclaimPatience is how long past its time a spot warning is believed.
 	reclaimPatience = 15 * time.Minute
+	// terminationPatience is how long a provider may take over a termination.
+	terminationPatience = 30 * time.Minute
 )
 
-func (d *decision) instance() string { return drainplan.InstanceID(d.Status.ProviderID) }
-
 func (d *decision) terminate() bool {
-	const condition, phase = v1alpha1.ConditionTerminated, v1alpha1.RemovalTerminating
 	switch {
 	case d.urgent() && d.Now.After(d.Status.Deadline.Add(reclaimPatience)):
 		return d.finish(v1alpha1.RemovalFailed, ReasonNotReclaimed, "EC2 has not reclaimed %s, %s after it was due to", d.instance(), reclaimPatience)
 	case d.urgent():
-		return d.holdAt(condition, v1alpha1.RemovalEvicting, ReasonAwaitingReclaim, "waiting for EC2 to reclaim %s", d.instance())
-	case d.Trouble != nil:
-		d.holdForAWS(phase)
-		d.set(condition, metav1.ConditionFalse, d.Status.Reason, d.Status.Message)
-		return false
-	case d.lifecycle != drainplan.InService:
-		d.wakeAt(d.Now.Add(evictionRetry))
-		return d.holdAt(condition, phase, ReasonAwaitingAWS, "%s is %s, and is terminated only when InService", d.instance(), d.lifecycle)
+		return d.holdAt(v1alpha1.ConditionTerminated, v1alpha1.RemovalEvicting, ReasonAwaitingReclaim, "waiting for EC2 to reclaim %s", d.instance())
 	}
-	// The call has no idempotency token, and an earlier one may have worked whatever AWS shows.
-	// So only the first lowers capacity. Without that the group replaces the node, which is also
-	// right when the node is still needed.
-	firstCall := d.Status.TerminationRequestedAt == nil
-	aboveMinimum := d.group.Desired > d.Minimum(d.group) && d.Shortfall(d.group, d.node, d.Status.StartedAt.Time) == 0
-	d.Decrement = firstCall && aboveMinimum && !d.proceeding()
-	d.Terminate, d.Weighty = true, true
-	d.Status.TerminationRequestedAt = d.stamp()
-	if d.Decrement {
-		return d.holdAt(condition, phase, ReasonAwaitingAWS, "asking AWS to terminate %s and shrink its group", d.instance())
-	}
-	return d.holdAt(condition, phase, ReasonAwaitingAWS, "asking AWS to terminate %s and replace it", d.instance())
+	return d.provider.terminate()
 }
 
-// Accepted records that AWS has taken the call, which is then never made again.
+func (d *decision) isStuckTerminating(status v1alpha1.NodeRemovalStatus) bool {
+	began := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionTerminated)
+	return status.Phase == v1alpha1.RemovalTerminating && began != nil && d.Now.Sub(began.LastTransitionTime.Time) >= terminationPatience
+}
+
+// Accepted records that AWS or Karpenter has taken the request, which is then never made again.
 func Accepted(status *v1alpha1.NodeRemovalStatus) {
-	status.Reason, status.Message = ReasonInstanceEnding, drainplan.InstanceID(status.ProviderID)+" is terminating; waiting for its Node to go"
+	status.Reason, status.Message = ReasonInstanceEnding, instanceName(status.ProviderID)+" is terminating; waiting for its Node to go"
 	stillTerminating(status)
 }
 
@@ -65,6 +51,7 @@ func Refused(status *v1alpha1.NodeRemovalStatus, earlier *metav1.Time, why *Trou
 func stillTerminating(status *v1alpha1.NodeRemovalStatus) {
 	meta.SetStatusCondition(&status.Conditions, metav1.Condition{
 		Type: v1alpha1.ConditionTerminated, Status: metav1.ConditionFalse, Reason: status.Reason, Message: conditionMessage(status.Message),
+		ObservedGeneration: status.ObservedGeneration,
 	})
 }
 
@@ -77,13 +64,13 @@ func (d *decision) confirm() bool {
 		return d.awaitNodeGone()
 	case requested == nil:
 		return true
-	case d.Trouble != nil:
+	case d.Trouble != nil && !d.Trouble.Denied:
 		return d.holdForAWS(v1alpha1.RemovalTerminating)
-	case d.group == nil || d.lifecycle.Ending():
+	case !d.provider.lists() || d.provider.isEnding():
 		return d.awaitNodeGone()
 	case d.Now.Before(requested.Add(describeLag)):
 		d.wakeAt(requested.Add(describeLag))
-		return d.hold(v1alpha1.RemovalTerminating, ReasonAwaitingAWS, "waiting to see whether AWS took the call to terminate %s", d.instance())
+		return d.provider.awaitAnswer()
 	}
 	// The call came to nothing. Time has passed, so everything is checked again.
 	d.Weighty = true
@@ -93,8 +80,10 @@ func (d *decision) confirm() bool {
 func (d *decision) awaitNodeGone() bool {
 	const condition = v1alpha1.ConditionTerminated
 	if d.node != nil {
-		// Jobs on a broken node never end. Now that they cannot run twice, have them made again.
-		d.restart(v1alpha1.CauseNodeLost, slices.DeleteFunc(slices.Clone(d.Pods), drainplan.Finished))
+		if d.provider.endsAtOnce() || d.urgent() {
+			// Jobs on a broken node never end. Now that they cannot run twice, have them made again.
+			d.restart(v1alpha1.CauseNodeLost, slices.DeleteFunc(slices.Clone(d.Pods), drainplan.Finished))
+		}
 		return d.holdAt(condition, v1alpha1.RemovalTerminating, ReasonInstanceEnding, "%s is terminating; waiting for its Node to go", d.instance())
 	}
 	d.set(condition, metav1.ConditionTrue, ReasonTerminated, "the Node is gone")

@@ -52,8 +52,8 @@ func (l *listener) observe(ctx context.Context, n notice) (situation, error) {
 		if err != nil {
 			return s, err
 		}
-		if group, _ := state.GroupOf(s.node.Spec.ProviderID); group != nil {
-			s.policy = new(state.Config.NodeGroups[group.Name])
+		if home := state.HomeOf(s.node.Spec.ProviderID); home != "" {
+			s.policy = new(state.Policy(home))
 		}
 	}
 	// The cache may not yet have what the message before this one wrote.

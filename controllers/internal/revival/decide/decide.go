@@ -18,6 +18,11 @@ import (
 type Pod struct {
 	*corev1.Pod
 	Gone, Decorated bool
+	// FirstDeleted is the DeletionTime of the earliest version that had one. The kubelet's own deletion, once
+	// the containers have stopped, moves that time to after their end.
+	FirstDeleted time.Time
+	// Nodes are those known to have had the name of the pod's node, oldest first.
+	Nodes []Node
 }
 
 // Snapshot is all that a decision depends on.
@@ -32,6 +37,8 @@ type Snapshot struct {
 	// Crowded means that no further job may be kept waiting for its pod's grace period.
 	Crowded bool
 	Now     time.Time
+	// plankReacted means that Plank has ended the job for what befell its pod, and so not for a timeout.
+	plankReacted bool
 }
 
 // Step is a kind of action. Each makes one change, after which the controller can be killed.
@@ -42,7 +49,7 @@ const (
 	Nothing Step = ""
 	// Record adds the loss to the job's revivals.
 	Record Step = "record"
-	// Wait lets a recorded pod clean up.
+	// Wait lets a recorded pod clean up, or Plank own up to a deletion.
 	Wait Step = "wait"
 	// Remove deletes a recorded pod, upon which Plank makes a new one.
 	Remove Step = "remove"
@@ -114,6 +121,7 @@ func Next(s Snapshot) Action {
 
 // Rehearse returns the Records and the End that a job would have had, had it stayed pending.
 func Rehearse(s Snapshot) (actions []Action) {
+	s.plankReacted = ReactsToPod(s.Status)
 	s.Status.State, s.Status.CompletionTime = prowv1.PendingState, nil
 	for {
 		action := Next(s)
@@ -156,7 +164,7 @@ func (s Snapshot) replace(pod Pod) Action {
 	if l.cause != "" && testEnded {
 		return Action{Step: End, Pod: pod, Loss: s.lossOf(pod, l.cause), State: state, Description: description, Reason: ResultKept}
 	}
-	onWorkingNode := (l.cause == v1alpha1.CauseDrained || l.cause == v1alpha1.CausePreempted) && requestOf(pod) == ""
+	onWorkingNode := (l.cause == v1alpha1.CauseDrained || l.cause == v1alpha1.CausePreempted) && requestOf(pod) == "" && !l.nodeGone
 	inGracePeriod := pod.Status.Phase == corev1.PodRunning && pod.DeletionTimestamp != nil && pod.DeletionTimestamp.After(s.Now)
 	if onWorkingNode && inGracePeriod && pod.Decorated && !s.Crowded {
 		return Action{Step: Wait, Pod: pod, Until: pod.DeletionTimestamp.Time}

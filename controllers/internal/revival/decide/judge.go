@@ -30,6 +30,16 @@ func (s Snapshot) judge(pod Pod, replaced bool) Action {
 		}
 		l = loss{cause: v1alpha1.CauseVanished, at: deletedAt(pod)}
 	}
+	action := s.meet(pod, l)
+	inDoubt := l.byNode && !replaced && action.Step != Nothing
+	if until, may := s.mayBePlanks(pod); inDoubt && may {
+		return Action{Step: Wait, Pod: pod, Until: until}
+	}
+	return action
+}
+
+// meet answers a loss with the job's own result, a revival, or an end.
+func (s Snapshot) meet(pod Pod, l loss) Action {
 	action := Action{Step: End, Pod: pod, Loss: s.lossOf(pod, l.cause)}
 	action.State, action.Description = ownResult(pod, l)
 	if action.State != "" {

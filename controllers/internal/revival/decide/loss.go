@@ -20,6 +20,8 @@ type loss struct {
 	late bool
 	// requested means that the pod is still healthy, and may run on.
 	requested bool
+	// byNode means that only the pod's Node shows the loss, and nodeGone that the Node no longer exists.
+	byNode, nodeGone bool
 }
 
 // The kubelet's reasons for stopping a pod.
@@ -73,6 +75,8 @@ func classify(pod Pod, reasons []string) loss {
 		return loss{cause: request, requested: true}
 	case !failed && forcedOut(pod):
 		return loss{cause: v1alpha1.CauseVanished, at: deletedAt(pod)}
+	case deletedUnexplained(pod):
+		return lossByNode(pod)
 	}
 	return loss{}
 }
@@ -100,11 +104,14 @@ func refused(status corev1.PodStatus) bool {
 // ownDiskLimit is the one eviction that a kubelet does not mark as a disruption. A later drain may
 // mark the pod all the same, so the message counts too.
 func ownDiskLimit(pod Pod) bool {
-	marked := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+	evicted := pod.Status.Reason == reasonEvicted && !refused(pod.Status)
+	return evicted && (!disrupted(pod) || strings.Contains(pod.Status.Message, " limit"))
+}
+
+func disrupted(pod Pod) bool {
+	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.DisruptionTarget && c.Status == corev1.ConditionTrue
 	})
-	evicted := pod.Status.Reason == reasonEvicted && !refused(pod.Status)
-	return evicted && (!marked || strings.Contains(pod.Status.Message, " limit"))
 }
 
 // forcedOut is a deletion without grace. Plank's timeouts delete gracefully, which for a pod that has
@@ -120,8 +127,17 @@ func requestOf(pod Pod) v1alpha1.Cause {
 	return ""
 }
 
-// deletedAt is when deletion was asked for, or zero. The timestamp itself is the end of the grace period.
+// deletedAt is when deletion was first asked for, or zero.
 func deletedAt(pod Pod) time.Time {
+	if pod.FirstDeleted.IsZero() {
+		return DeletionTime(pod.Pod)
+	}
+	return pod.FirstDeleted
+}
+
+// DeletionTime is when this version of a pod says that deletion was asked for, or zero. The timestamp
+// itself is the end of the grace period.
+func DeletionTime(pod *corev1.Pod) time.Time {
 	if pod.DeletionTimestamp == nil {
 		return time.Time{}
 	}

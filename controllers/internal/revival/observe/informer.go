@@ -1,4 +1,4 @@
-// Package observe watches ProwJobs and their pods, and keeps little of each.
+// Package observe watches ProwJobs, their pods and Nodes, and keeps little of each.
 package observe
 
 import (

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/prow/pkg/kube"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/decide"
 )
 
 const (
@@ -31,6 +32,8 @@ type Sighting struct {
 	*corev1.Pod
 	// GoneAt is zero while it exists.
 	GoneAt time.Time
+	// FirstDeleted is as in decide.Pod.
+	FirstDeleted time.Time
 }
 
 // Pods watches the job pods of one cluster.
@@ -65,8 +68,12 @@ func (p *Pods) Run(ctx context.Context) {
 
 // with returns a new history that ends with the pod.
 func with(history []Sighting, pod *corev1.Pod, gone bool) []Sighting {
-	history = allGone(slices.DeleteFunc(slices.Clone(history), func(s Sighting) bool { return s.UID == pod.UID }))
-	history = append(history, Sighting{Pod: pod})
+	same := func(s Sighting) bool { return s.UID == pod.UID }
+	latest := Sighting{Pod: pod, FirstDeleted: decide.DeletionTime(pod)}
+	if i := slices.IndexFunc(history, same); i >= 0 && !history[i].FirstDeleted.IsZero() {
+		latest.FirstDeleted = history[i].FirstDeleted
+	}
+	history = append(allGone(slices.DeleteFunc(slices.Clone(history), same)), latest)
 	if gone {
 		return allGone(history)
 	}
@@ -75,7 +82,8 @@ func with(history []Sighting, pod *corev1.Pod, gone bool) []Sighting {
 
 func allGone(history []Sighting) []Sighting {
 	if n := len(history); n > 0 && history[n-1].GoneAt.IsZero() {
-		return append(slices.Clone(history[:n-1]), Sighting{Pod: history[n-1].Pod, GoneAt: time.Now()})
+		history = slices.Clone(history)
+		history[n-1].GoneAt = time.Now()
 	}
 	return history
 }
@@ -97,6 +105,18 @@ func (p *Pods) Names() []string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.Collect(maps.Keys(p.byName))
+}
+
+// DeletedOn lists the pods that have been deleted on a node, whether or not they are gone.
+func (p *Pods) DeletedOn(node string) (names []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for name, history := range p.byName {
+		if last := history[len(history)-1]; last.Spec.NodeName == node && last.DeletionTimestamp != nil {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Cached returns the pods that have had a name, oldest first.

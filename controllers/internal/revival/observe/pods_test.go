@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,5 +23,20 @@ func TestWatchThatIsBehindIsNotBelieved(t *testing.T) {
 		if history, err := pods.Fresh(t.Context(), pod.Name); (err == nil) != seenGoing {
 			t.Errorf("with the deletion seen (%t), the history is %v and the error %v", seenGoing, history, err)
 		}
+	}
+}
+
+// The kubelet deletes a pod again, without grace, once its containers have stopped.
+func TestFirstDeletionIsRemembered(t *testing.T) {
+	asked := time.Unix(1000, 0)
+	version := func(after time.Duration, grace int64) *corev1.Pod {
+		return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{UID: "1", DeletionTimestamp: &metav1.Time{Time: asked.Add(after)}, DeletionGracePeriodSeconds: &grace}}
+	}
+	history := with(nil, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{UID: "1"}}, false)
+	history = with(history, version(time.Minute, 60), false)
+	history = with(history, version(5*time.Second, 0), true)
+	history = with(history, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{UID: "2"}}, false)
+	if len(history) != 2 || !history[0].FirstDeleted.Equal(asked) || !history[1].FirstDeleted.IsZero() {
+		t.Errorf("the history is %+v", history)
 	}
 }

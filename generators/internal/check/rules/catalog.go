@@ -29,7 +29,7 @@ const knownFieldsRule = "known-fields"
 // BuiltIn are the rules of every fleet. One added in a later release is a warning, unless a job that breaks it cannot run.
 var BuiltIn = append([]Rule{
 	{Resources, diag.Error, "The autoscaler sizes the cluster by requests, and a job without equal limits takes from its neighbours.", "Set size.", true, equalResources},
-	{"fits-node", diag.Error, "Its pod would never be scheduled.", "Make it smaller, change where it may run, or add a node group.", true, fitsNode},
+	{"fits-node", diag.Error, "Its pod would never be scheduled.", "Make it smaller, change where it may run, or add a node group or pool.", true, fitsNode},
 	{"secret-offered", diag.Error, "Its pod would not start.", "Create the secret, and list it in the cluster's offers.secrets.", true, secretOffered},
 	{"service-account-offered", diag.Error, "Its pod would be refused.", "Create the account, and list it in the cluster's offers.serviceAccounts.", true, serviceAccountOffered},
 	{"boskos-pool-offered", diag.Error, "It would wait for a resource that never comes.", "Create the pool, and list it in the cluster's offers.boskosPools.", true, poolOffered},
@@ -53,6 +53,7 @@ var BuiltIn = append([]Rule{
 var laterRules = []Rule{
 	{"pod-valid", diag.Error, "Kubernetes would refuse the pod.", "Correct the field.", false, podValid},
 	{"pod-starts", diag.Error, "The pod would not start.", "Correct the field.", false, podStarts},
+	{"fits-lifetime", diag.Warning, "Karpenter would delete a run that took so long.", "Shorten the timeout, or raise the pool's terminationGracePeriod.", true, fitsLifetime},
 	{"env-order", diag.Warning, "Kubernetes expands only earlier variables, so the job gets the text as it is.", "Set that one first, or use it in a shell.", false, envOrder},
 	{"shell-syntax", diag.Warning, "Kubernetes runs a command without a shell.", `Write command: ["sh", "-c", SCRIPT], or $(NAME) for a variable.`, false, shellSyntax},
 	{"timing", diag.Warning, "That is seldom what is meant.", "Correct the field.", false, timing},

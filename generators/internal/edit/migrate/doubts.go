@@ -18,16 +18,17 @@ var architecture = regexp.MustCompile(`s390x|ppc64le|arm64`)
 
 // doubts are what a job may need that the CUE says nothing about, each worded to follow "It".
 func doubts(job *rules.Job, to *fleet.Cluster) (found []string) {
-	if len(to.NodeGroups) == 0 {
+	sources := to.NodeSources()
+	if len(sources) == 0 {
 		return nil
 	}
+	pod := job.Final.Base().Spec
 	for _, name := range []string{job.On.Name, job.Name} {
-		if arch := architecture.FindString(name); arch != "" && !hasArchitecture(to, arch) {
+		if arch := architecture.FindString(name); arch != "" && !hasArchitecture(sources, arch, pod.Tolerations) {
 			found = append(found, fmt.Sprintf("may need %s nodes, by the name %s", arch, name))
 			break
 		}
 	}
-	pod := job.Final.Base().Spec
 	if zone := pod.NodeSelector[corev1.LabelTopologyZone]; zone != "" && !strings.HasPrefix(zone, to.Region) {
 		found = append(found, fmt.Sprintf("selects the zone %s, outside %s", zone, to.Region))
 	}
@@ -48,11 +49,8 @@ func doubts(job *rules.Job, to *fleet.Cluster) (found []string) {
 	return found
 }
 
-func hasArchitecture(cluster *fleet.Cluster, arch string) bool {
-	for group := range cluster.NodeGroups {
-		if rules.NodeOf(cluster, group).Labels[corev1.LabelArchStable] == arch {
-			return true
-		}
-	}
-	return false
+func hasArchitecture(sources []fleet.NodeSource, arch string, tolerations []corev1.Toleration) bool {
+	return slices.ContainsFunc(sources, func(source fleet.NodeSource) bool {
+		return source.Arch == arch && fleet.Untolerated(tolerations, source.Taints) == ""
+	})
 }

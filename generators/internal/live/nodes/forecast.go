@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/live/kube"
 	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
@@ -46,8 +45,8 @@ func printPlan(p *kube.Printer, state drainplan.State, plan drainplan.Plan) {
 		p.Linef("%s: would be refused: %s", plan.Node.Name, plan.Refusal.Message)
 		return
 	}
-	policy := state.Config.NodeGroups[plan.Group.Name]
-	p.Linef("%s: %s", plan.Node.Name, capacity(plan, policy, state.Minimum(plan.Group)))
+	policy := plan.Policy
+	p.Linef("%s: %s", plan.Node.Name, capacity(state, plan))
 	if policy.Suspend {
 		p.Linef("  It would not start while drain.suspend is set.")
 	} else if len(policy.Windows) > 0 {
@@ -62,13 +61,13 @@ func printPlan(p *kube.Printer, state drainplan.State, plan drainplan.Plan) {
 	p.Table(rows)
 }
 
-func capacity(plan drainplan.Plan, policy v1alpha1.DrainPolicy, minimum int) string {
+func capacity(state drainplan.State, plan drainplan.Plan) string {
 	var needs []string
 	if plan.Homeless > 0 {
 		needs = append(needs, "no present node has room for "+diag.Count(plan.Homeless, "pod"))
 	}
 	if plan.BelowMinimum {
-		needs = append(needs, fmt.Sprintf("the group %s would fall below its minimum of %d", plan.Group.Name, minimum))
+		needs = append(needs, fmt.Sprintf("the group %s would fall below its minimum of %d", plan.Group.Name, state.Minimum(plan.Group)))
 	}
 	why := strings.Join(needs, ", and ")
 	switch {
@@ -77,8 +76,8 @@ func capacity(plan drainplan.Plan, policy v1alpha1.DrainPolicy, minimum int) str
 	case plan.AddsNode:
 		return "a node would be added first: " + why
 	case plan.CannotGrow:
-		return fmt.Sprintf("a node is needed but no group for it can grow, so drain.withoutCapacity (%s) would apply: %s", policy.WithoutCapacity, why)
-	case !policy.Surge:
+		return fmt.Sprintf("a node is needed but no group or pool for it can grow, so drain.withoutCapacity (%s) would apply: %s", plan.Policy.WithoutCapacity, why)
+	case !plan.Policy.Surge:
 		return "no node would be added first, as drain.surge is off, though " + why
 	}
 	return "no node would be added first, as this one is not Ready, though " + why

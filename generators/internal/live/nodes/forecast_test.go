@@ -33,7 +33,7 @@ func TestPrintPlan(t *testing.T) {
   ns/old    is already terminating
 `},
 		{drainplan.Plan{Homeless: 2, CannotGrow: true}, v1alpha1.DrainPolicy{Surge: true, WithoutCapacity: v1alpha1.CapacityStop},
-			"n1: a node is needed but no group for it can grow, so drain.withoutCapacity (stop) would apply: no present node has room for 2 pods\n"},
+			"n1: a node is needed but no group or pool for it can grow, so drain.withoutCapacity (stop) would apply: no present node has room for 2 pods\n"},
 		{drainplan.Plan{Homeless: 2}, v1alpha1.DrainPolicy{},
 			"n1: no node would be added first, as drain.surge is off, though no present node has room for 2 pods\n"},
 		{drainplan.Plan{Homeless: 2}, v1alpha1.DrainPolicy{Surge: true},
@@ -43,8 +43,9 @@ func TestPrintPlan(t *testing.T) {
 			"n1: no node would be added\n  It would start only in one of drain.windows.\n"},
 	} {
 		c.plan.Node, c.plan.Group = &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "n1"}}, &drainplan.Group{Name: "g", Min: 3, Max: 5}
+		c.plan.Policy = c.policy
 		var out strings.Builder
-		printPlan(&kube.Printer{To: &out}, drainplan.State{Config: v1alpha1.DrainConfig{NodeGroups: map[string]v1alpha1.DrainPolicy{"g": c.policy}}}, c.plan)
+		printPlan(&kube.Printer{To: &out}, drainplan.State{}, c.plan)
 		if diff := cmp.Diff(c.want, out.String()); diff != "" {
 			t.Errorf("-want +got:\n%s", diff)
 		}

@@ -53,7 +53,7 @@ func (r Request) submit(ctx context.Context, s kube.Session, node *corev1.Node) 
 	spec := before.Spec
 	isUnderWay := !spec.Cancel && before.DeletionTimestamp == nil && !before.Status.Phase.Finished()
 	isForNotice := spec.Source.IsNotice() && spec.ProviderID == node.Spec.ProviderID
-	// Taking a notice's removal over would drop its deadline, so that needs one of the user's own.
+	// A bare request adds nothing to a notice.
 	mayTakeOver := r.Deadline != nil && spec.Source != v1alpha1.SourceSpotInterruption
 	if isUnderWay && isForNotice && !mayTakeOver {
 		return before, "removal already requested, and left as it is: " + spec.Reason, nil

@@ -27,7 +27,7 @@ func Manifests(cluster *fleet.Cluster) encode.File {
 	return encode.File{Path: encode.ClusterPath(cluster, names.Autoscaler+".yaml"), Encode: func() ([]byte, error) {
 		account := k8s.ServiceAccount(objectMeta(metav1.NamespaceSystem), cluster.Autoscaler.RoleARN)
 		flags := flagsOf(cluster)
-		objects := slices.Concat([]runtime.Object{account}, roles(flags), []runtime.Object{deployment(cluster, flags)})
+		objects := slices.Concat([]runtime.Object{account}, roles(flags, cluster.Autoscaler.Minor()), []runtime.Object{deployment(cluster, flags)})
 		return encode.Manifests(encode.Header(cluster.Pos.File), objects...)
 	}}
 }

@@ -32,9 +32,13 @@ func (flags flagValues) args() []string {
 
 // flagsOf returns our flags, with the cluster's own over them.
 func flagsOf(cluster *fleet.Cluster) flagValues {
+	discovery := "asg:tag=" + names.AutoscalerEnabledTag + "," + names.ClusterTag(cluster.EKSName)
+	if cluster.Autoscaler.OnlyDeclaredGroups {
+		discovery += "," + names.GroupTag
+	}
 	flags := flagValues{
 		"cloud-provider":            {"aws"},
-		"node-group-auto-discovery": {"asg:tag=" + names.AutoscalerEnabledTag + "," + names.ClusterTag(cluster.EKSName)},
+		"node-group-auto-discovery": {discovery},
 		"expander":                  {"least-waste"},
 		// One group a zone is the layout that keeps AZRebalance from killing jobs.
 		"balance-similar-node-groups": {"true"},
@@ -48,6 +52,10 @@ func flagsOf(cluster *fleet.Cluster) flagValues {
 				flags[flag.Key] = append(flags[flag.Key], n.Text)
 			}
 		})
+	}
+	// It takes a live node for the pattern of new ones. Were this taint copied, it would add none during a roll.
+	if !slices.Contains(flags["status-taint"], names.RequestTaint) {
+		flags["status-taint"] = append(flags["status-taint"], names.RequestTaint)
 	}
 	return flags
 }

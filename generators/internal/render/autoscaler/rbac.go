@@ -11,27 +11,32 @@ import (
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
+var bufferFlags = []string{"capacity-buffer-controller-enabled", "capacity-buffer-pod-injection-enabled"}
+
 // optionalRules are needed only when a flag turns their feature on.
 var optionalRules = []struct {
 	flags []string
+	// since is the first minor version that needs them.
+	since int
 	rules []rbacv1.PolicyRule
 }{
-	{[]string{"enable-provisioning-requests"}, []rbacv1.PolicyRule{
+	{flags: []string{"enable-provisioning-requests"}, rules: []rbacv1.PolicyRule{
 		k8s.Rule("autoscaling.x-k8s.io", "provisioningrequests provisioningrequests/status", k8s.ReadVerbs+" update patch"),
 		k8s.Rule("", "podtemplates", k8s.ReadVerbs),
 	}},
-	{[]string{"capacity-buffer-controller-enabled", "capacity-buffer-pod-injection-enabled"}, []rbacv1.PolicyRule{
+	{flags: bufferFlags, rules: []rbacv1.PolicyRule{
 		k8s.Rule("autoscaling.x-k8s.io", "capacitybuffers capacitybuffers/status", k8s.ReadVerbs+" update patch"),
 		k8s.Rule("", "podtemplates", k8s.ReadVerbs+" create update"),
 		k8s.Rule("", "resourcequotas", k8s.ReadVerbs),
 		k8s.Rule("apps", "deployments", k8s.ReadVerbs),
 	}},
-	{[]string{"capacity-quotas-enabled"}, []rbacv1.PolicyRule{
+	{flags: bufferFlags, since: 36, rules: []rbacv1.PolicyRule{k8s.Rule("", "pods", "create")}},
+	{flags: []string{"capacity-quotas-enabled"}, rules: []rbacv1.PolicyRule{
 		k8s.Rule("autoscaling.x-k8s.io", "capacityquotas capacityquotas/status", k8s.ReadVerbs+" update patch"),
 	}},
 }
 
-func roles(flags flagValues) []runtime.Object {
+func roles(flags flagValues, minor int) []runtime.Object {
 	clusterWide := []rbacv1.PolicyRule{
 		// The autoscaler embeds the scheduler, and so reads all that the scheduler reads.
 		k8s.Rule("", "namespaces nodes persistentvolumeclaims persistentvolumes pods replicationcontrollers services", k8s.ReadVerbs),
@@ -45,7 +50,8 @@ func roles(flags flagValues) []runtime.Object {
 		k8s.Rule("", "events", "create patch"),
 	}
 	for _, optional := range optionalRules {
-		if slices.ContainsFunc(optional.flags, func(flag string) bool { return flags.value(flag, "") == "true" }) {
+		isOn := slices.ContainsFunc(optional.flags, func(flag string) bool { return flags.value(flag, "") == "true" })
+		if isOn && minor >= optional.since {
 			clusterWide = append(clusterWide, optional.rules...)
 		}
 	}

@@ -11,8 +11,12 @@ import (
 // Files returns what a cluster needs in AWS, by what runs on it.
 func Files(model *fleet.Fleet, cluster *fleet.Cluster) []encode.File {
 	var files []encode.File
+	if cluster.RunsAutoscaler() {
+		files = append(files, autoscalerPolicy(cluster), nodeGroupTags(cluster))
+	}
 	if cluster.Autoscaled() {
-		files = append(files, autoscalerPolicy(cluster), nodeGroupTags(cluster), removalPolicy(cluster), noticeRule(cluster))
+		files = append(files, noticeRule(cluster))
+		files = append(files, removalPolicy(cluster)...)
 	}
 	if model.Installation != nil && cluster.Autoscaled() {
 		files = append(files, jobPolicy(cluster, model.Installation))

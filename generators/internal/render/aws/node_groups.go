@@ -7,22 +7,26 @@ import (
 )
 
 type taggedGroup struct {
-	InstanceType string            `json:"instanceType"`
-	Capacity     string            `json:"capacity"`
-	Min          int32             `json:"min"`
-	Max          int32             `json:"max"`
-	Tags         map[string]string `json:"tags"`
+	InstanceType  string            `json:"instanceType"`
+	InstanceTypes []string          `json:"instanceTypes,omitempty"`
+	Capacity      string            `json:"capacity"`
+	Min           int32             `json:"min"`
+	Max           int32             `json:"max"`
+	DiskGiB       int64             `json:"diskGiB"`
+	Labels        map[string]string `json:"labels,omitempty"`
+	Taints        []fleet.Taint     `json:"taints,omitempty"`
+	Tags          map[string]string `json:"tags"`
 }
 
-// nodeGroupTags lists what each Auto Scaling group needs: the tags by which the autoscaler finds
-// it, those that describe its nodes while it has none, and its name for the removal controller.
+// nodeGroupTags lists what each Auto Scaling group needs. Its labels, taints and disk come twice: as
+// settings of the group, and as tags, which only tell the autoscaler what to expect of a first node.
 func nodeGroupTags(cluster *fleet.Cluster) encode.File {
 	groups := map[string]taggedGroup{}
 	for name, group := range cluster.NodeGroups {
 		tags := map[string]string{
 			names.AutoscalerEnabledTag:        "true",
 			names.GroupTag:                    name,
-			names.ClusterTag(cluster.EKSName): "owned",
+			names.ClusterTag(cluster.EKSName): names.OwnedTagValue,
 			names.TemplateDiskTag:             group.Allocatable.Disk.String(),
 		}
 		for key, value := range group.Labels {
@@ -31,7 +35,14 @@ func nodeGroupTags(cluster *fleet.Cluster) encode.File {
 		for _, taint := range group.Taints {
 			tags[names.TemplateTaintTag+taint.Key] = taint.Value + ":" + string(taint.Effect)
 		}
-		groups[name] = taggedGroup{group.InstanceType, group.Capacity, group.Min, group.Max, tags}
+		listed := taggedGroup{
+			InstanceType: group.InstanceType, Capacity: group.Capacity, Min: group.Min, Max: group.Max,
+			DiskGiB: group.DiskGiB(), Labels: group.Labels, Taints: group.Taints, Tags: tags,
+		}
+		if len(group.InstanceTypes) > 1 {
+			listed.InstanceTypes = group.InstanceTypes
+		}
+		groups[name] = listed
 	}
 	return encode.YAML(filePath(cluster, "node-groups.yaml"), encode.Header(cluster.Pos.File), encode.FromGo(groups))
 }

@@ -33,7 +33,7 @@ func ownGroups(cluster *fleet.Cluster) map[string]map[string]string {
 	return map[string]map[string]string{"StringEquals": {
 		"aws:RequestedRegion":                                  cluster.Region,
 		"aws:ResourceTag/" + names.AutoscalerEnabledTag:        "true",
-		"aws:ResourceTag/" + names.ClusterTag(cluster.EKSName): "owned",
+		"aws:ResourceTag/" + names.ClusterTag(cluster.EKSName): names.OwnedTagValue,
 	}}
 }
 

@@ -5,10 +5,14 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 )
 
-func removalPolicy(cluster *fleet.Cluster) encode.File {
-	statements := []policyStatement{
-		{Sid: "Describe", Resource: "*", Action: []string{"autoscaling:DescribeAutoScalingGroups"}},
-		{Sid: "TerminateInOwnGroups", Resource: "*", Action: []string{"autoscaling:TerminateInstanceInAutoScalingGroup"}, Condition: ownGroups(cluster)},
+// removalPolicy returns nothing for a cluster with only pools and no queue, where the controller never calls AWS.
+func removalPolicy(cluster *fleet.Cluster) []encode.File {
+	var statements []policyStatement
+	if cluster.RunsAutoscaler() {
+		statements = []policyStatement{
+			{Sid: "Describe", Resource: "*", Action: []string{"autoscaling:DescribeAutoScalingGroups"}},
+			{Sid: "TerminateInOwnGroups", Resource: "*", Action: []string{"autoscaling:TerminateInstanceInAutoScalingGroup"}, Condition: ownGroups(cluster)},
+		}
 	}
 	if region, account, name := cluster.Drain.Queue(); name != "" {
 		statements = append(statements, policyStatement{
@@ -16,7 +20,10 @@ func removalPolicy(cluster *fleet.Cluster) encode.File {
 			Resource: "arn:" + partition(cluster) + ":sqs:" + region + ":" + account + ":" + name,
 		})
 	}
-	return policyFile(filePath(cluster, "removal-policy.json"), statements...)
+	if statements == nil {
+		return nil
+	}
+	return []encode.File{policyFile(filePath(cluster, "removal-policy.json"), statements...)}
 }
 
 // noticeRule is the input of `aws events put-rule --cli-input-yaml`. A pattern cannot tell one

@@ -50,18 +50,34 @@ func removalManifests(model *fleet.Fleet, cluster *fleet.Cluster) ([]byte, error
 	var objects []runtime.Object
 	createdElsewhere := prow.CreatesNamespace(model, cluster, meta.Namespace) || model.PodNamespace() == meta.Namespace
 	if !createdElsewhere {
-		objects = k8s.Namespace(meta.Namespace)
+		objects = append(objects, removalNamespace())
 	}
 	objects = append(objects, k8s.ServiceAccount(meta, settings.RoleARN))
 	objects = append(objects, removalRBAC(model, cluster, meta)...)
-	objects = append(objects, placeholderClass(), policy, k8s.Deployment(meta, settings.Replicas, removalPod(model, cluster, meta)))
+	objects = append(objects, placeholderClasses()...)
+	objects = append(objects, policy, k8s.Deployment(meta, settings.Replicas, removalPod(model, cluster, meta)))
 	return encode.Manifests(encode.Header(cluster.Pos.File), objects...)
 }
 
-func placeholderClass() *schedulingv1.PriorityClass {
-	return &schedulingv1.PriorityClass{
-		TypeMeta: metav1.TypeMeta{APIVersion: "scheduling.k8s.io/v1", Kind: "PriorityClass"}, ObjectMeta: metav1.ObjectMeta{Name: names.PlaceholderClass},
-		Value: drainplan.PlaceholderPriority, Description: "Holds room for pods that a node's removal will move. Any ordinary pod can take it.",
+// removalNamespace admits only unprivileged pods, since the controller may create any pod there.
+func removalNamespace() *corev1.Namespace {
+	return &corev1.Namespace{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"},
+		ObjectMeta: metav1.ObjectMeta{Name: names.RemovalNamespace, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}},
+	}
+}
+
+func placeholderClasses() []runtime.Object {
+	kind := metav1.TypeMeta{APIVersion: "scheduling.k8s.io/v1", Kind: "PriorityClass"}
+	return []runtime.Object{
+		&schedulingv1.PriorityClass{
+			TypeMeta: kind, ObjectMeta: metav1.ObjectMeta{Name: names.PlaceholderClass}, Value: drainplan.PlaceholderPriority,
+			Description: "Holds room for pods that a node's removal will move. Any ordinary pod can take it.",
+		},
+		&schedulingv1.PriorityClass{
+			TypeMeta: kind, ObjectMeta: metav1.ObjectMeta{Name: names.FirmPlaceholderClass}, Value: drainplan.FirmPlaceholderPriority,
+			PreemptionPolicy: new(corev1.PreemptNever), Description: "Takes the next free room for a removal that has waited long. It evicts nothing.",
+		},
 	}
 }
 
@@ -77,8 +93,12 @@ func removalRBAC(model *fleet.Fleet, cluster *fleet.Cluster, meta metav1.ObjectM
 		k8s.Rule("events.k8s.io", "events", "create patch"),
 	}
 	forces := func(policy v1alpha1.DrainPolicy) bool { return policy.AtDeadline == v1alpha1.DeadlineForce }
-	if slices.ContainsFunc(slices.Collect(maps.Values(cluster.Drain.Config.NodeGroups)), forces) {
+	groups, pools := slices.Collect(maps.Values(cluster.Drain.Config.NodeGroups)), slices.Collect(maps.Values(cluster.Drain.Config.NodePools))
+	if slices.ContainsFunc(slices.Concat(groups, pools), forces) {
 		clusterWide = append(clusterWide, k8s.Rule("", "pods", "delete"))
+	}
+	if len(pools) > 0 {
+		clusterWide = append(clusterWide, k8s.Rule("karpenter.sh", "nodepools", "list watch"), k8s.Rule("karpenter.sh", "nodeclaims", "list watch delete"))
 	}
 	local := k8s.WithLease(names.Removal, []rbacv1.PolicyRule{
 		k8s.Rule("", "pods", "create delete deletecollection"),
@@ -101,6 +121,9 @@ func removalPod(model *fleet.Fleet, cluster *fleet.Cluster, meta metav1.ObjectMe
 	b.Container.Args = append(b.Container.Args, "--cluster="+cluster.EKSName)
 	if url := cluster.Drain.QueueURL; url != "" {
 		b.Container.Args = append(b.Container.Args, "--queue-url="+url)
+	}
+	if len(cluster.Drain.Config.NodePools) > 0 {
+		b.Container.Args = append(b.Container.Args, "--karpenter")
 	}
 	b.Container.Resources = settings.Resources()
 	// It may evict itself, and must then find a place even in a full cluster.

@@ -31,7 +31,12 @@ func RevivalAccess(model *fleet.Fleet, cluster *fleet.Cluster) []runtime.Object 
 	if _, watched := model.Revival.Config.Clusters[cluster.Name]; !watched {
 		return nil
 	}
-	return k8s.GrantToGroup(metav1.ObjectMeta{Name: names.AccessGroup("revival"), Namespace: model.PodNamespace()}, k8s.JobPodRules("delete patch"))
+	group := names.AccessGroup("revival")
+	return slices.Concat(
+		k8s.GrantToGroup(metav1.ObjectMeta{Name: group, Namespace: model.PodNamespace()}, k8s.JobPodRules("delete patch")),
+		// Only the Node shows why Karpenter has deleted a pod.
+		k8s.GrantToGroup(metav1.ObjectMeta{Name: group}, []rbacv1.PolicyRule{k8s.Rule("", "nodes", k8s.ReadVerbs)}),
+	)
 }
 
 // Revival returns the revival controller and its gate, for the service cluster.

@@ -7,8 +7,11 @@ const (
 	WaveSettings   = "-1"
 )
 
+// SyncOptionsAnnotation has options for one object, with commas between them.
+const SyncOptionsAnnotation = "argocd.argoproj.io/sync-options"
+
 // NeverPruned keeps an object when it leaves git, and keeps that from counting as drift.
 var NeverPruned = map[string]string{
-	"argocd.argoproj.io/sync-options":    "Prune=false,Delete=false",
+	SyncOptionsAnnotation:                "Prune=false,Delete=false",
 	"argocd.argoproj.io/compare-options": "IgnoreExtraneous",
 }

@@ -42,6 +42,7 @@ func findRisks(before, after *Snapshot, pairs []*pair) []report.Risk {
 	return slices.Concat(
 		ofJobs(func(p *pair) []string { return blockingRisks(before.prow, after.prow, p) }),
 		clusterRisks(before, after),
+		poolRisks(before, after),
 		trustRuleRisks(before, after),
 		ofJobs(func(p *pair) []string { return trustRisks(before, after, p) }),
 		ofJobs(waiverRisks),

@@ -51,8 +51,10 @@ func (c *Cluster) Apply(ctx context.Context, manifests []byte) error {
 func (c *Cluster) awaitServed(ctx context.Context, crd *unstructured.Unstructured) error {
 	group, _, _ := unstructured.NestedString(crd.Object, "spec", "group")
 	kind, _, _ := unstructured.NestedString(crd.Object, "spec", "names", "kind")
+	// Unless it is told the version, the mapper does not look for a new one in a group that it knows.
+	stored, _, _ := unstructured.NestedStringSlice(crd.Object, "status", "storedVersions")
 	return wait.For(ctx, "discovery of "+kind, func() error {
-		_, err := c.Client.RESTMapper().RESTMapping(schema.GroupKind{Group: group, Kind: kind})
+		_, err := c.Client.RESTMapper().RESTMapping(schema.GroupKind{Group: group, Kind: kind}, stored...)
 		return err
 	})
 }

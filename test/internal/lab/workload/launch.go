@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/kubectl/pkg/util/resource"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -108,7 +109,7 @@ func environment(ctx context.Context, c client.Reader, pod *corev1.Pod, spec cor
 	for _, variable := range spec.Env {
 		value, set, err := expand(variable.Value, env), true, error(nil)
 		if variable.ValueFrom != nil {
-			value, set, err = lookUp(ctx, c, pod, variable.ValueFrom)
+			value, set, err = lookUp(ctx, c, pod, spec, variable.ValueFrom)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("variable %s: %w", variable.Name, err)
@@ -120,13 +121,16 @@ func environment(ctx context.Context, c client.Reader, pod *corev1.Pod, spec cor
 	return env, nil
 }
 
-func lookUp(ctx context.Context, c client.Reader, pod *corev1.Pod, from *corev1.EnvVarSource) (value string, set bool, err error) {
+func lookUp(ctx context.Context, c client.Reader, pod *corev1.Pod, spec corev1.Container, from *corev1.EnvVarSource) (value string, set bool, err error) {
 	var data map[string]string
 	var name, key string
 	var optional *bool
 	switch {
 	case from.FieldRef != nil:
 		value, err = volume.Field(pod, from.FieldRef)
+		return value, true, err
+	case from.ResourceFieldRef != nil:
+		value, err = resource.ExtractContainerResourceValue(from.ResourceFieldRef, &spec)
 		return value, true, err
 	case from.ConfigMapKeyRef != nil:
 		name, key, optional = from.ConfigMapKeyRef.Name, from.ConfigMapKeyRef.Key, from.ConfigMapKeyRef.Optional

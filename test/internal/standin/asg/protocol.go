@@ -21,6 +21,7 @@ const (
 	Throttling                Fault = "Throttling"
 	ScalingActivityInProgress Fault = "ScalingActivityInProgress"
 	ResourceContention        Fault = "ResourceContention"
+	AccessDenied              Fault = "AccessDenied"
 	LostReply                 Fault = "LostReply"
 	NoReply                   Fault = "NoReply"
 )

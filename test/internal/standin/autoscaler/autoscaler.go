@@ -42,13 +42,14 @@ type autoscaler struct {
 	log     *slog.Logger
 
 	groups     []*group
+	templates  templates
 	fetchedAt  time.Time
 	emptySince map[string]time.Time
 }
 
 // Run scales the groups that are tagged for the cluster, until ctx ends.
 func Run(ctx context.Context, c *cluster.Cluster, api *autoscaling.Client, timing Timing, log *slog.Logger) {
-	a := &autoscaler{cluster: c, aws: api, log: log, timing: Timing{
+	a := &autoscaler{cluster: c, aws: api, log: log, templates: templates{}, timing: Timing{
 		Scan: cmp.Or(timing.Scan, time.Second), Cache: cmp.Or(timing.Cache, 6*time.Second), Unneeded: cmp.Or(timing.Unneeded, time.Minute),
 	}}
 	for wait.Tick(ctx, a.timing.Scan) {
@@ -61,11 +62,13 @@ func Run(ctx context.Context, c *cluster.Cluster, api *autoscaling.Client, timin
 func (a *autoscaler) scan(ctx context.Context) error {
 	var nodes corev1.NodeList
 	var pods corev1.PodList
-	if err := errors.Join(a.refresh(ctx), a.cluster.Cached.List(ctx, &nodes),
+	statusTaints, err := a.statusTaints(ctx)
+	if err := errors.Join(err, a.refresh(ctx), a.cluster.Cached.List(ctx, &nodes),
 		a.cluster.Cached.List(ctx, &pods, client.UnsafeDisableDeepCopy)); err != nil {
 		return err
 	}
 	slices.SortFunc(nodes.Items, func(a, b corev1.Node) int { return cmp.Compare(a.Name, b.Name) })
+	a.templates.learn(a.groups, nodes.Items, statusTaints)
 
 	for g, n := range scaleUp(a.groups, nodes.Items, pods.Items) {
 		if _, err := a.aws.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{
@@ -78,7 +81,6 @@ func (a *autoscaler) scan(ctx context.Context) error {
 	}
 
 	busy, emptySince := busyNodes(pods.Items), map[string]time.Time{}
-	var err error
 	for i := range nodes.Items {
 		node := &nodes.Items[i]
 		if busy[node.Name] || node.Annotations[scaleDownDisabled] == "true" {

@@ -32,10 +32,14 @@ type group struct {
 	providerIDs []string
 }
 
+func (g *group) has(node *corev1.Node) bool {
+	return slices.Contains(g.providerIDs, node.Spec.ProviderID)
+}
+
 // groupOf returns nil for a node of no known instance.
 func groupOf(groups []*group, node *corev1.Node) *group {
 	for _, g := range groups {
-		if slices.Contains(g.providerIDs, node.Spec.ProviderID) {
+		if g.has(node) {
 			return g
 		}
 	}

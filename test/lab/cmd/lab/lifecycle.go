@@ -27,7 +27,7 @@ const (
 )
 
 // up starts the supervisor in a session of its own, and returns when the lab is ready.
-func up(dir string) error {
+func up(dir, nodes string) error {
 	if pid, err := supervisorPID(dir); err != nil {
 		return err
 	} else if pid != 0 {
@@ -48,7 +48,7 @@ func up(dir string) error {
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(self, "-dir", dir, superviseCommand)
+	cmd := exec.Command(self, "-dir", dir, "-nodes", nodes, superviseCommand)
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, []*os.File{reportWriter}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := errors.Join(cmd.Start(), reportWriter.Close(), log.Close()); err != nil {

@@ -6,19 +6,30 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
 )
 
+// The kinds of nodes.
+const (
+	groups    = "groups"
+	karpenter = "karpenter"
+)
+
 func main() {
 	dir := flag.String("dir", "", "folder for the lab's state (default .lab in the checkout)")
+	nodes := flag.String("nodes", groups, "what provides the nodes for jobs: "+groups+" or "+karpenter)
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: lab [-dir DIR] up|down|demo")
+		fmt.Fprintln(os.Stderr, "usage: lab [-dir DIR] [-nodes KIND] up|down|demo")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	command, ok := map[string]func(dir string) error{"up": up, "down": down, "demo": runDemo, superviseCommand: supervise}[flag.Arg(0)]
-	if !ok || flag.NArg() != 1 {
+	command, ok := map[string]func(dir string) error{
+		"up": func(dir string) error { return up(dir, *nodes) }, "down": down, "demo": runDemo,
+		superviseCommand: func(dir string) error { return supervise(dir, *nodes) },
+	}[flag.Arg(0)]
+	if !ok || flag.NArg() != 1 || !slices.Contains([]string{groups, karpenter}, *nodes) {
 		flag.Usage()
 		os.Exit(2)
 	}

@@ -13,11 +13,14 @@ import (
 
 	"github.com/prometheus/procfs"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 
+	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
+	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/gitrepo"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
@@ -52,9 +55,15 @@ func TestUpAndDown(t *testing.T) {
 		t.Skip("needs the lab")
 	}
 	must(t, labtest.ReserveDeck())
+	for _, nodes := range []string{groups, karpenter} {
+		t.Run(nodes, func(t *testing.T) { upAndDown(t, nodes) })
+	}
+}
+
+func upAndDown(t *testing.T, nodes string) {
 	dir := t.TempDir()
 	t.Cleanup(func() { _ = down(dir) })
-	must(t, up(dir))
+	must(t, up(dir, nodes))
 	config, err := clientcmd.BuildConfigFromFlags("", filepath.Join(dir, "kubeconfig"))
 	must(t, err)
 	scheme := runtime.NewScheme()
@@ -71,7 +80,8 @@ func TestUpAndDown(t *testing.T) {
 		}
 	}
 	checkCommittedJobRuns(t, c, &gitrepo.Repo{Dir: filepath.Join(dir, "repo")})
-	if err := up(dir); !strings.Contains(fmt.Sprint(err), "already up") {
+	checkJobsNode(t, filepath.Join(dir, "kubeconfig"), nodes)
+	if err := up(dir, nodes); !strings.Contains(fmt.Sprint(err), "already up") {
 		t.Errorf("a second up gave %v", err)
 	}
 
@@ -103,10 +113,29 @@ periodics: mine: {interval: "24h", command: ["true"]}`)))
 	}))
 }
 
+func checkJobsNode(t *testing.T, kubeconfig, nodes string) {
+	files := &clientcmd.ClientConfigLoadingRules{ExplicitPath: kubeconfig}
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(files, &clientcmd.ConfigOverrides{CurrentContext: lab.Build}).ClientConfig()
+	must(t, err)
+	c, err := client.New(config, client.Options{})
+	must(t, err)
+	var node corev1.Node
+	labtest.Eventually(t, "the job to get a node", func() error {
+		var pods corev1.PodList
+		if err := c.List(t.Context(), &pods, client.MatchingLabels{"prow.k8s.io/job": "mine"}); err != nil || len(pods.Items) == 0 {
+			return errors.Join(err, errors.New("it has no pod"))
+		}
+		return c.Get(t.Context(), client.ObjectKey{Name: pods.Items[0].Spec.NodeName}, &node)
+	})
+	if drainplan.IsKarpenters(&node) != (nodes == karpenter) {
+		t.Errorf("the job runs on a node with %v", node.Labels)
+	}
+}
+
 func TestUpSparesAFolderThatIsNotALabs(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "notes")
 	must(t, os.WriteFile(file, nil, 0o600))
-	if err := up(filepath.Dir(file)); !strings.Contains(fmt.Sprint(err), "not a lab's folder") {
+	if err := up(filepath.Dir(file), groups); !strings.Contains(fmt.Sprint(err), "not a lab's folder") {
 		t.Errorf("up gave %v", err)
 	}
 	if _, err := os.Stat(file); err != nil {

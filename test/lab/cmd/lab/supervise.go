@@ -22,7 +22,7 @@ const (
 )
 
 // supervise is the detached process. It runs the lab until it is signalled.
-func supervise(dir string) error {
+func supervise(dir, nodes string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	syscall.CloseOnExec(reportFD) // Or the lab's processes would hold the pipe open.
@@ -37,7 +37,7 @@ func supervise(dir string) error {
 		return fmt.Errorf("another supervisor runs in %s: %w", dir, err)
 	}
 
-	l, err := start(ctx, dir)
+	l, err := start(ctx, dir, nodes)
 	if err != nil {
 		_, _ = fmt.Fprint(report, err)
 		return err
@@ -50,18 +50,22 @@ func supervise(dir string) error {
 }
 
 // start does everything that `lab up` waits for.
-func start(ctx context.Context, dir string) (*lab.Lab, error) {
+func start(ctx context.Context, dir, nodes string) (*lab.Lab, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	clusters, err := operator.ExampleClusters()
 	if err != nil {
 		return nil, err
 	}
+	install := operator.InstallExample
+	if nodes == karpenter {
+		clusters, install = operator.KarpenterClusters(), operator.InstallWithKarpenter
+	}
 	l, err := lab.Start(ctx, lab.Options{Dir: dir, Clusters: clusters})
 	if err != nil {
 		return nil, err
 	}
-	if err := operator.InstallExample(ctx, l); err != nil {
+	if err := install(ctx, l); err != nil {
 		l.Stop()
 		return nil, err
 	}
