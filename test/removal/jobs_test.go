@@ -63,7 +63,7 @@ func runningJobsFinish(t *testing.T, g group) {
 			t.Errorf("RBAC denied %v", r)
 		}
 		// Karpenter evicts a DaemonSet's pod itself, as it ends the node.
-		isOurEviction := r.Resource == "pods/eviction" && strings.HasSuffix(r.User, drainlab.Controller)
+		isOurEviction := r.Resource == "pods/eviction" && !r.DryRun && strings.HasSuffix(r.User, drainlab.Controller)
 		if isOurEviction && (r.Name == first.Name || r.Name == second.Name || strings.HasPrefix(r.Name, "daemon-") || strings.HasPrefix(r.Name, app.Name)) {
 			evicted = append(evicted, r.Name)
 		}

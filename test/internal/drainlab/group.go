@@ -118,13 +118,24 @@ func (g *Group) Remove(node *corev1.Node, spec v1alpha1.NodeRemovalSpec) {
 	labtest.Must(g.t, err)
 }
 
+// Eventually asks the build cluster's API server only once the watches suggest an answer, which spares it most calls.
+func (g *Group) Eventually(what string, check func(cluster client.Reader) error) {
+	g.t.Helper()
+	labtest.Eventually(g.t, what, func() error {
+		if err := check(g.Build.Cached); err != nil && !wait.IsFinal(err) {
+			return err
+		}
+		return check(g.Build.Client)
+	})
+}
+
 // Await returns the node's removal once it has the phase and reason. Any other outcome fails the test.
 func (g *Group) Await(node *corev1.Node, phase v1alpha1.RemovalPhase, reason string) *v1alpha1.NodeRemoval {
 	g.t.Helper()
 	removal := &v1alpha1.NodeRemoval{}
-	labtest.Eventually(g.t, fmt.Sprintf("%s to be %s (%s)", node.Name, phase, reason), func() error {
+	g.Eventually(fmt.Sprintf("%s to be %s (%s)", node.Name, phase, reason), func(cluster client.Reader) error {
 		*removal = v1alpha1.NodeRemoval{}
-		if err := g.Build.Client.Get(g.t.Context(), client.ObjectKeyFromObject(node), removal); err != nil {
+		if err := cluster.Get(g.t.Context(), client.ObjectKeyFromObject(node), removal); err != nil {
 			return err
 		}
 		status := removal.Status

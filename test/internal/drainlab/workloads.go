@@ -84,9 +84,9 @@ func running(pod corev1.Pod) bool {
 func (a App) Pod() (pod *corev1.Pod) {
 	t := a.group.t
 	t.Helper()
-	labtest.Eventually(t, "a pod of "+a.Name, func() error {
+	a.group.Eventually("a pod of "+a.Name, func(cluster client.Reader) error {
 		var pods corev1.PodList
-		err := a.group.Build.Client.List(t.Context(), &pods, client.InNamespace(a.Namespace), client.MatchingLabels(a.Spec.Selector.MatchLabels))
+		err := cluster.List(t.Context(), &pods, client.InNamespace(a.Namespace), client.MatchingLabels(a.Spec.Selector.MatchLabels))
 		if i := slices.IndexFunc(pods.Items, running); i >= 0 {
 			pod = &pods.Items[i]
 			return nil
@@ -126,9 +126,9 @@ func (g *Group) RunJob(node *corev1.Node, changes ...func(*prowv1.ProwJob)) Job 
 func (j Job) Pod(tests ...func(*corev1.Pod) bool) *corev1.Pod {
 	t, pod := j.group.t, &corev1.Pod{}
 	t.Helper()
-	labtest.Eventually(t, "a pod of job "+j.Name, func() error {
+	j.group.Eventually("a pod of job "+j.Name, func(cluster client.Reader) error {
 		*pod = corev1.Pod{}
-		err := j.group.Build.Client.Get(t.Context(), client.ObjectKey{Namespace: operator.PodNamespace, Name: j.Name}, pod)
+		err := cluster.Get(t.Context(), client.ObjectKey{Namespace: operator.PodNamespace, Name: j.Name}, pod)
 		if err == nil && (!running(*pod) || slices.ContainsFunc(tests, func(test func(*corev1.Pod) bool) bool { return !test(pod) })) {
 			err = fmt.Errorf("it is %s on %q, with finalizers %v and deletion at %v", pod.Status.Phase, pod.Spec.NodeName, pod.Finalizers, pod.DeletionTimestamp)
 		}

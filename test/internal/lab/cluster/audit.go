@@ -29,6 +29,7 @@ type Request struct {
 	Denied   bool
 	// Selected means that it had a label or field selector.
 	Selected bool
+	DryRun   bool
 }
 
 func (r Request) String() string {
@@ -75,6 +76,7 @@ func (c *Cluster) Requests() ([]Request, error) {
 			Resource: path.Join(event.ObjectRef.Resource, event.ObjectRef.Subresource),
 			Denied:   event.Annotations["authorization.k8s.io/decision"] == "forbid",
 			Selected: strings.Contains(event.RequestURI, "Selector="),
+			DryRun:   strings.Contains(event.RequestURI, "dryRun="),
 		})
 	}
 }

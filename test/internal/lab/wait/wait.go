@@ -8,25 +8,27 @@ import (
 	"time"
 )
 
-const interval = 100 * time.Millisecond
+// A long wait is checked less often. A hundred tests that each ask ten times a second starve what they wait for.
+const shortestInterval, longestInterval = 100 * time.Millisecond, 500 * time.Millisecond
 
 // For calls check until it returns nil or a Final error. When ctx ends first, the error says
 // what was awaited and why it had not yet happened.
 func For(ctx context.Context, what string, check func() error) error {
 	var last error
+	began := time.Now()
 	for {
 		err := check()
 		if err == nil {
 			return nil
 		}
-		if _, ok := errors.AsType[finalError](err); ok {
+		if IsFinal(err) {
 			return fmt.Errorf("waiting for %s: %w", what, err)
 		}
 		// A check cut short by the deadline knows less than the one before it.
 		if ctx.Err() == nil || last == nil {
 			last = err
 		}
-		if !Tick(ctx, interval) {
+		if !Tick(ctx, min(max(shortestInterval, time.Since(began)/20), longestInterval)) {
 			return fmt.Errorf("waiting for %s: %w: %w", what, context.Cause(ctx), last)
 		}
 	}
@@ -34,6 +36,12 @@ func For(ctx context.Context, what string, check func() error) error {
 
 // Final marks an error that waiting will not cure.
 func Final(err error) error { return finalError{err} }
+
+// IsFinal reports whether an error has that mark.
+func IsFinal(err error) bool {
+	_, final := errors.AsType[finalError](err)
+	return final
+}
 
 type finalError struct{ error }
 
