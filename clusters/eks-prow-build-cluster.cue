@@ -40,6 +40,8 @@ clusters: "eks-prow-build-cluster": {
 	drain: {
 		// Longer than any job here takes.
 		jobTimeout: "3h"
+		// A node whose kubelet keeps refusing jobs is replaced.
+		afterRefusals: 5
 		protected: [{"example.com/keep": "true"}]
 		queueURL: "https://sqs.us-east-2.amazonaws.com/111122223333/eks-prow-build-cluster-notices"
 		controller: {

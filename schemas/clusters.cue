@@ -52,6 +52,21 @@ package schemas
 	drain?: #Drain | null
 	// The revival policy for its jobs, over the fleet's.
 	revival?: #RevivalPolicy | null
+	// The kubelets' shutdownGracePeriod, which a Node does not publish. A job is revived this long after its node
+	// announces a shutdown. Default: when Kubernetes gives the node up, after about five minutes.
+	shutdownGracePeriod?: _#SecondOrLonger | null
+	// When so many spot nodes are lost that new spot-first jobs go to on-demand nodes.
+	spotStorm?: #SpotStorm | null @default({nodes: 5, within: "10m", pause: "30m"})
+}
+
+// A rate of spot losses, and what follows it. Only a node that had a job counts.
+#SpotStorm: {
+	// How many lost nodes make a storm. 0 means that none does.
+	nodes?: int32 & >=0 | null
+	// The time in which they must be lost.
+	within?: _#SecondOrLonger | null
+	// For how long after that new jobs avoid spot.
+	pause?: _#SecondOrLonger | null
 }
 
 _#KubernetesVersion: =~#"^1\.\d{1,3}$"# @want(#"a Kubernetes version such as "1.34""#)

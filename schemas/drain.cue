@@ -35,6 +35,8 @@ package schemas
 	onMaintenance?: bool | null @default(true)
 	// Whether a pool's node is removed when it has drifted from its pool or nears its expiry. Groups have neither.
 	renew?: bool | null @default(true)
+	// How many jobs' pods a kubelet may refuse in ten minutes before its node is removed. 0 means any number.
+	afterRefusals?: int32 & >=0 | null @default(0)
 
 	@refuse(queueURL, placeholderImage, controller, "this is set for the whole cluster; move it to the cluster's drain")
 } @goType(DrainPolicy)

@@ -109,6 +109,9 @@ _#BranchName: string @check(branchName)
 	job_queue_name?: string | null
 	// Whether an evicted pod ends the job in error, instead of being started again.
 	error_on_eviction?: bool | null
+	// The nodes that it runs on. "spot-first" prefers spot, and runs on demand after a loss or when there is no spot.
+	// Default: any node.
+	capacity?: "spot-first" | "on-demand" | "spot" | null
 	// What happens when it loses its node, over its cluster's policy.
 	revival?: #RevivalPolicy | null
 	// Rules that it is excused from, each with the reason.

@@ -24,6 +24,9 @@ import "regexp"
 	} @goType(RevivalBudgets)
 	// Whether a lost pod ends the job in error at once.
 	errorOnTermination?: bool | null @default(false)
+	// The most memory for one more run, after a test is killed for lack of it. That run gets half as much
+	// again, up to this. Default: 0, which is no further run.
+	retryMemoryUpTo?: #Quantity | null @goType("resource.Quantity")
 	// The reasons of pod conditions that mean a loss. A list replaces the default, which has those
 	// that Kubernetes and GCP give the DisruptionTarget condition.
 	terminationConditionReasons?: [..._#ConditionReason] | null @default([
@@ -43,12 +46,24 @@ _#ConditionReason: string @check(conditionReason)
 
 	// The most revivals in the whole fleet in any hour. Past it, a loss ends the job in error.
 	maxPerHour?: int & >=0 & <=1_000_000 | null @default(1000)
+	// The most of those that one repo's jobs can have. A periodic that clones nothing counts as a repo. Default: half, rounded up.
+	maxPerHourPerRepo?: int & >=0 & <=1_000_000 | null
 	// Rules, by name, for jobs to leave to Prow. A job must meet every condition of one rule.
 	optOut?: {[string]: _#OptOut | null} | null
 	// The controller, which runs beside Prow. If you run Prow yourself, there is none until you set
 	// this, if only to {}.
-	controller?: #Component | null @default({replicas: 2, size: {cpu: "100m", memory: "512Mi"}})
+	controller?: #RevivalController | null @default({replicas: 2, size: {cpu: "100m", memory: "512Mi"}})
 } @want("a struct such as {enabled: false}")
+
+// Settings for the revival controller. Its replicas are shared between two Deployments, which never share a node.
+#RevivalController: {
+	#Component
+
+	// Labels of the nodes that it may run on. Default: any that EKS or Karpenter has not labelled as spot.
+	nodeSelector?: _#Labels | null
+	// Kubernetes tolerations for its pods.
+	tolerations?: [..._#core_Toleration] | null
+}
 
 _#OptOut: {
 	// Labels that the job has.

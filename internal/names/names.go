@@ -6,16 +6,18 @@ package names
 const (
 	// Revival names the controller and its lease, Secret, first Service and webhook configuration.
 	Revival = "bowsprit-revival"
-	// RevivalSecond names its second Service.
+	// RevivalSecond names its second Service and Deployment.
 	RevivalSecond = Revival + "-" + SecondDoor
 	// GatePath is where it serves its webhook.
 	GatePath = "/prowjobs"
+	// IntakePath is where it serves the webhook for new ProwJobs.
+	IntakePath = "/new-prowjobs"
 )
 
 // The API server does not retry a webhook, so one call would be lost with the replica that had it. It therefore asks
 // through two Services at once, the doors, which have different replicas. One refusal is enough.
 const (
-	// DoorLabel says which Service a replica is behind. Each starts behind the first.
+	// DoorLabel says which Service a replica is behind.
 	DoorLabel  = "bowsprit.dev/door"
 	FirstDoor  = "first"
 	SecondDoor = "second"
@@ -67,6 +69,9 @@ func AccessGroup(program string) string { return groupPrefix + program }
 // Autoscaler names cluster-autoscaler's Deployment, account and roles.
 const Autoscaler = "cluster-autoscaler"
 
+// AutoscalerPriorities is the ConfigMap in which it looks for a ranking of groups.
+const AutoscalerPriorities = Autoscaler + "-priority-expander"
+
 // A Node that has either of these is to be removed. They are from a proposal to cluster-autoscaler.
 const (
 	RequestAnnotation = "cluster-autoscaler.kubernetes.io/scale-down-requested"
@@ -88,10 +93,11 @@ const (
 	autoscalerTags = "k8s.io/cluster-autoscaler/"
 
 	AutoscalerEnabledTag = autoscalerTags + "enabled"
-	TemplateDiskTag      = autoscalerTags + "node-template/resources/ephemeral-storage"
-	// A label's or taint's key follows these two.
-	TemplateLabelTag = autoscalerTags + "node-template/label/"
-	TemplateTaintTag = autoscalerTags + "node-template/taint/"
+	TemplateDiskTag      = TemplateResourceTag + "ephemeral-storage"
+	// A resource's name, or a label's or taint's key, follows these three.
+	TemplateResourceTag = autoscalerTags + "node-template/resources/"
+	TemplateLabelTag    = autoscalerTags + "node-template/label/"
+	TemplateTaintTag    = autoscalerTags + "node-template/taint/"
 )
 
 // ClusterTag marks the Auto Scaling groups of one EKS cluster.

@@ -76,7 +76,7 @@ func Submit(ctx context.Context, c client.Client, wanted *v1alpha1.NodeRemoval) 
 }
 
 // A source overrules those of a lower rank. Policy may refuse the gentle notices, so they rank last,
-// above only the renewals.
+// above only the controller's own requests.
 var rank = map[v1alpha1.RemovalSource]int{
 	v1alpha1.SourceRebalance: 1, v1alpha1.SourceMaintenance: 2,
 	v1alpha1.SourceAnnotation: 3, v1alpha1.SourceTaint: 4, v1alpha1.SourceRequest: 5,

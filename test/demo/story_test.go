@@ -28,7 +28,7 @@ func TestStory(t *testing.T) {
 	must(t, stage.Tell(labtest.Context(t), func(who, what string) {
 		t.Logf("%-8s %s", who, what)
 		samples, err := workload.Scrape(slices.Concat(
-			stage.service.Workloads.Deployment(operator.ProwNamespace, "bowsprit-revival"), stage.build.Workloads.Deployment(names.RemovalNamespace, "bowsprit-removal"))...)
+			operator.RevivalReplicas(stage.Lab), stage.build.Workloads.Deployment(names.RemovalNamespace, "bowsprit-removal"))...)
 		must(t, err)
 		maps.Copy(exported, samples)
 	}))

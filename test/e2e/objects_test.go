@@ -106,7 +106,7 @@ metadata: {name: restricted, labels: {pod-security.kubernetes.io/enforce: restri
 			t.Errorf("%s without its security context: %v", d.Name, err)
 		}
 	}
-	if len(workloads) != 12 || workloads["cluster-autoscaler"] != 2 || workloads["bowsprit-removal"] != 2 {
-		t.Errorf("judged %v, want Prow's nine programs, the revival controller, and both autoscalers and removal controllers", workloads)
+	if len(workloads) != 13 || workloads["cluster-autoscaler"] != 2 || workloads["bowsprit-removal"] != 2 {
+		t.Errorf("judged %v, want Prow's nine programs, the revival controller's two Deployments, and both autoscalers and removal controllers", workloads)
 	}
 }

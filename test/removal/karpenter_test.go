@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -108,6 +109,12 @@ func TestNodeIsRenewedBeforeItExpires(t *testing.T) {
 	node := g.Nodes[0]
 	job := g.RunJob(node)
 	t.Parallel() // Only now, so that the node ages while other tests run.
+	labtest.Eventually(t, "half of the node's life to pass", func() error {
+		if age := time.Since(node.CreationTimestamp.Time); age < 150*time.Second {
+			return fmt.Errorf("it is %s old", age)
+		}
+		return nil
+	})
 	if removal := g.Await(node, v1alpha1.RemovalWaitingForJobs, "JobsRunning"); removal.Spec.Source != v1alpha1.SourceExpiry {
 		t.Errorf("the request is %+v", removal.Spec)
 	}

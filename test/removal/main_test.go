@@ -48,10 +48,12 @@ type spec = v1alpha1.NodeRemovalSpec
 func TestMain(m *testing.M) {
 	var err error
 	fleet, err = drainlab.New(groups, 300*time.Millisecond, 300*time.Millisecond)
-	// The tests mostly wait, so far more can run at once than there are cores.
-	if err := errors.Join(err, flag.Set("test.parallel", "100")); err != nil {
+	// The tests mostly wait, so more can run at once than there are cores. awaitTurn sets how many.
+	if err := errors.Join(err, flag.Set("test.parallel", "1000")); err != nil {
 		log.Fatal(err)
 	}
+	fleet.Options.Clusters[1].Autoscaler.Exact = true
+	fleet.Add(drainlab.SpotFirstJob)
 	fleet.Main(m)
 }
 
@@ -60,8 +62,22 @@ type group struct {
 	t *testing.T
 }
 
+// The controller has one worker. With all tests at once on a busy machine, each of its steps would wait for minutes.
+var (
+	turns   = make(chan struct{}, 24)
+	hasTurn sync.Map
+)
+
+func awaitTurn(t *testing.T) {
+	if _, has := hasTurn.LoadOrStore(t, true); !has {
+		turns <- struct{}{}
+		t.Cleanup(func() { <-turns })
+	}
+}
+
 func addGroup(t *testing.T, name string, least, size, most int) group {
 	t.Helper()
+	awaitTurn(t)
 	return group{fleet.AddGroup(t, asg.Group{Name: name, Min: least, Desired: size, Max: most}), t}
 }
 
@@ -74,6 +90,7 @@ func inParallel(t *testing.T, name string, least, size, most int) group {
 // poolFor has the name of a test's group, and the same settings.
 func poolFor(t *testing.T, name string, size int) group {
 	t.Helper()
+	awaitTurn(t)
 	return group{fleet.AddPool(t, name+"-pool", size), t}
 }
 

@@ -19,6 +19,7 @@ import (
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
 	"github.com/bowsprit-ci/bowsprit/test/internal/standin/asg"
@@ -41,12 +42,13 @@ func awaitLong(b *testing.B, what string, check func() error) {
 	must(b, wait.For(ctx, what, check))
 }
 
-// BenchmarkMassLoss has Plank start 500 jobs, and then takes away all their pods at once.
+// BenchmarkMassLoss has Plank start 500 jobs, and then has EC2 take all their nodes at once. The group replaces them.
 func BenchmarkMassLoss(b *testing.B) {
 	const count, target = 500, 1.25
 	l := shared.Get(b)
 	service, build := l.Cluster(lab.Service), l.Cluster(lab.Build)
-	must(b, build.AddGroup(asg.Group{Name: "roomy", Min: 12, Max: 12}))
+	roomy := map[string]string{"example.com/group": "roomy"}
+	must(b, build.AddGroup(asg.Group{Name: "roomy", Min: 12, Max: 12, Labels: roomy}))
 	awaitLong(b, "nodes", func() error {
 		if nodes, err := build.ReadyNodes(b.Context()); len(nodes) < 12 {
 			return errors.Join(err, fmt.Errorf("%d are ready", len(nodes)))
@@ -83,9 +85,11 @@ func BenchmarkMassLoss(b *testing.B) {
 	inParallel(b, count, func(i int) error {
 		job := newRun(b, "plain")
 		job.Labels[watched], names[i] = "true", job.Name
+		job.Spec.PodSpec.NodeSelector = roomy
+		cloning(fmt.Sprint("repo-", i%10))(job) // One repo's share of the hour would not do.
 		return service.Client.Create(b.Context(), job)
 	})
-	awaitPods("first pods", func(*corev1.Pod) bool { return true })
+	awaitPods("first pods", func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning })
 	fresh := time.Since(began)
 	awaitJobs("Crier's reports", func(job *prowv1.ProwJob) bool {
 		return job.Status.PrevReportStates["gcsk8sreporter"] == prowv1.PendingState
@@ -96,15 +100,13 @@ func BenchmarkMassLoss(b *testing.B) {
 	for _, pod := range pods {
 		lost[pod.UID] = true
 	}
+	var nodes corev1.NodeList
+	must(b, build.Client.List(b.Context(), &nodes, client.MatchingLabels(roomy)))
 	began = time.Now()
-	inParallel(b, count, func(i int) error {
-		pod := pods[i].DeepCopy()
-		for _, change := range []func(*corev1.PodStatus){shutdown, marked("TerminationByKubelet"), signalled} {
-			change(&pod.Status)
-		}
-		return build.Client.Status().Update(b.Context(), pod)
-	})
-	awaitPods("new pods", func(pod *corev1.Pod) bool { return !lost[pod.UID] })
+	for _, node := range nodes.Items {
+		must(b, l.AutoScaling.Reclaim(drainplan.InstanceID(node.Spec.ProviderID)))
+	}
+	awaitPods("new pods", func(pod *corev1.Pod) bool { return !lost[pod.UID] && pod.Status.Phase == corev1.PodRunning })
 	revived := time.Since(began)
 	awaitJobs("the records", func(job *prowv1.ProwJob) bool {
 		revivals := v1alpha1.RevivalsOf(job).Revivals

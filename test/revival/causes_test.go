@@ -49,7 +49,6 @@ func reviveAll(runs []*run, cause v1alpha1.Cause) {
 	}
 }
 
-// The real pod garbage collector takes about a minute.
 func TestNodeDeleted(t *testing.T) {
 	t.Parallel()
 	p := newPool(t)

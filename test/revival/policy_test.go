@@ -116,6 +116,12 @@ func setPolicy(t *testing.T, l *lab.Lab, files map[string]string) {
 	awaitMetric(t, l, before+2, loads, "accepted")
 }
 
+func cloning(repo string) func(*prowv1.ProwJob) {
+	return func(job *prowv1.ProwJob) {
+		job.Spec.ExtraRefs = []prowv1.Refs{{Org: "example", Repo: repo, BaseRef: "main"}}
+	}
+}
+
 func TestPolicyArrivesThroughGit(t *testing.T) {
 	l := shared.Get(t)
 	pods := func() (names []string) {
@@ -138,7 +144,7 @@ func TestPolicyArrivesThroughGit(t *testing.T) {
 
 	// Observing on one cluster also gives Plank its own restarts back, everywhere.
 	setPolicy(t, l, map[string]string{
-		"prow/limit.cue":       fmt.Sprintf("package prow\nrevival: {maxPerHour: %d, maxRevivals: 2}", used+3),
+		"prow/limit.cue":       fmt.Sprintf("package prow\nrevival: {maxPerHour: %d, maxPerHourPerRepo: %[1]d, maxRevivals: 2}", used+3),
 		"clusters/observe.cue": "package clusters\nclusters: \"eks-prow-trusted\": revival: observeOnly: true",
 	})
 	observed.reclaim()
@@ -160,7 +166,17 @@ func TestPolicyArrivesThroughGit(t *testing.T) {
 	tooMany.reclaim()
 	tooMany.ends(prowv1.ErrorState, 0, fmt.Sprintf("the fleet has had its %d revivals for the hour", used+3))
 
-	setPolicy(t, l, map[string]string{"prow/limit.cue": "", "clusters/observe.cue": ""})
+	setPolicy(t, l, map[string]string{"prow/limit.cue": "package prow\nrevival: maxPerHourPerRepo: 1", "clusters/observe.cue": ""})
+	greedy, modest := start(t, "plain", cloning("greedy")), start(t, "plain", cloning("modest"))
+	greedy.reclaim()
+	greedy.awaitRevival(v1alpha1.CauseNodeLost)
+	greedy.reclaim()
+	greedy.ends(prowv1.ErrorState, 1, "its repo has had its 1 revivals for the hour")
+	modest.reclaim()
+	modest.awaitRevival(v1alpha1.CauseNodeLost)
+	modest.succeeds()
+
+	setPolicy(t, l, map[string]string{"prow/limit.cue": ""})
 	last.reclaim()
 	last.awaitRevival(v1alpha1.CauseNodeLost)
 	last.succeeds()

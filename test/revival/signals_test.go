@@ -14,11 +14,10 @@ import (
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/workload"
+	"github.com/bowsprit-ci/bowsprit/test/internal/operator"
 )
 
-func replicas(l *lab.Lab) []workload.Container {
-	return l.Cluster(lab.Service).Workloads.Deployment(prow, controller)
-}
+var replicas = operator.RevivalReplicas
 
 func metric(l *lab.Lab, name string, values ...string) (float64, error) {
 	samples, err := workload.Scrape(replicas(l)...)

@@ -14,6 +14,27 @@ import (
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
 )
 
+// The allowances.
+const (
+	misdirected = "sent to a removed node"
+	collected   = "hit by the pod collector"
+)
+
+// excuse counts a loss that Kubernetes brought about.
+func (s *soak) excuse(job *prowv1.ProwJob, loss v1alpha1.PodLoss) bool {
+	revivals := v1alpha1.RevivalsOf(job).Revivals
+	hadEarlierPod := len(revivals) > 0 && revivals[0].PodUID != loss.PodUID
+	switch {
+	case s.sentToARemovedNode(loss):
+		s.tally.excused[misdirected]++
+	case hadEarlierPod && s.collectedByMistake(job, loss):
+		s.tally.excused[collected]++
+	default:
+		return false
+	}
+	return true
+}
+
 // sentToARemovedNode is the scheduler's doing: its cache can be a minute old after the API server has restarted.
 // The pod never ran. If our own watch missed it too, that is all that is known.
 func (s *soak) sentToARemovedNode(loss v1alpha1.PodLoss) bool {

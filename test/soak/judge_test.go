@@ -1,96 +1,104 @@
 package soak
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/apimachinery/pkg/types"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
-	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 	"github.com/bowsprit-ci/bowsprit/test/internal/drainlab"
-	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
-	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
-	"github.com/bowsprit-ci/bowsprit/test/internal/operator"
 )
 
-func (s *soak) judge() {
-	// Plank and Crier may be minutes behind, and Plank backs off from a job that it was refused.
-	ctx, cancel := context.WithTimeout(s.t.Context(), 3*labtest.Timeout)
-	defer cancel()
-	var jobs prowv1.ProwJobList
-	must(s.t, wait.For(ctx, "every job to end", func() error {
-		err := s.service.Cached.List(ctx, &jobs, client.UnsafeDisableDeepCopy)
-		if i := slices.IndexFunc(jobs.Items, func(job prowv1.ProwJob) bool { return !job.Complete() }); i >= 0 {
-			return fmt.Errorf("%s is %s: %s", jobs.Items[i].Name, jobs.Items[i].Status.State, jobs.Items[i].Status.Description)
-		} else if len(jobs.Items) != *jobCount {
-			return errors.Join(err, fmt.Errorf("there are %d", len(jobs.Items)))
-		}
-		return nil
-	}))
-	failing, lost, revivals := 0, 0, 0
-	for _, job := range jobs.Items {
-		if s.jobs[job.Name].fails {
-			failing++
-		} else if job.Status.State != prowv1.SuccessState {
-			lost++
-		}
-		if revivals += len(v1alpha1.RevivalsOf(&job).Revivals); !*baseline {
-			s.judgeJob(&job)
-		}
-	}
-	s.t.Logf("seed %d, baseline %t: of %d jobs, %d truly fail and %d others were lost; %d revivals, %d nodes reclaimed, %d removals asked for, %d calls to terminate",
-		*seed, *baseline, *jobCount, failing, lost, revivals, len(s.dead), len(s.requested), len(s.Lab.AutoScaling.Calls(terminate)))
-	if *baseline {
-		return
-	}
-	if err := wait.For(ctx, "nothing to be left", func() error { return leftovers(s.t.Context(), s.Group) }); err != nil {
-		s.t.Error(err)
-	}
-	s.judgeTerminations()
-	if failing == 0 || revivals == 0 || len(s.Lab.AutoScaling.Calls(terminate)) == 0 {
-		s.t.Error("this run proves nothing: it needs a true failure, a revival and a termination")
-	}
+// evidence is what the soak itself did and saw. A controller's record is only a claim, to be checked against it.
+type evidence struct {
+	// disturbed says since when a node's jobs may be lost.
+	disturbed map[string]time.Time
+	// failed says when a pod was seen to have failed its test.
+	failed map[types.UID]time.Time
+	// budgets has the first policy's, and then each change.
+	budgets []budget
 }
 
-func (s *soak) judgeJob(job *prowv1.ProwJob) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	record, byCause := v1alpha1.RevivalsOf(job), map[v1alpha1.Cause]int{}
-	complain := func(problem string) {
-		s.t.Errorf("%s %s; it ended in %s at %s (%s), with the record %+v", job.Name, problem, job.Status.State, job.Status.CompletionTime.Format(time.TimeOnly), job.Status.Description, record)
+// budget is on its way to the controller from published until loaded. In that time the one before may still apply.
+type budget struct {
+	revivals          int
+	published, loaded time.Time
+}
+
+// run is one job, with every pod that a watch saw it have.
+type run struct {
+	job           *prowv1.ProwJob
+	fails, wasRed bool
+	pods          []drainlab.PodLife
+}
+
+// A record has whole seconds.
+const rounding = time.Second
+
+func (e evidence) budgetsAt(t time.Time) (possible []int) {
+	for i, b := range e.budgets {
+		replaced := slices.ContainsFunc(e.budgets[i+1:], func(next budget) bool { return !next.loaded.IsZero() && next.loaded.Before(t) })
+		if !b.published.After(t.Add(rounding)) && !replaced {
+			possible = append(possible, b.revivals)
+		}
 	}
-	for i, loss := range record.Revivals {
-		if byCause[budgetOf(loss.Cause)]++; byCause[budgetOf(loss.Cause)] > mostRevivals {
+	return possible
+}
+
+// explains reports whether a fault had come to the node by the time of the loss, and before the test had failed.
+func (e evidence) explains(loss v1alpha1.PodLoss) bool {
+	disturbed, failed := e.disturbed[loss.Node], e.failed[loss.PodUID]
+	// A test that fails in the instant of the loss may count as either.
+	failedFirst := !failed.IsZero() && failed.Before(disturbed)
+	return !disturbed.IsZero() && disturbed.Before(loss.Time.Add(rounding)) && !failedFirst
+}
+
+// judge returns what is wrong with a run. excuse is asked about each revival that no fault explains.
+func (e evidence) judge(r run, excuse func(v1alpha1.PodLoss) bool) (problems []string) {
+	record, status := v1alpha1.RevivalsOf(r.job), r.job.Status
+	complain := func(format string, args ...any) { problems = append(problems, fmt.Sprintf(format, args...)) }
+
+	// Plank may start one more for a job that is being ended.
+	pods := slices.DeleteFunc(slices.Clone(r.pods), func(pod drainlab.PodLife) bool {
+		return record.Final != nil && pod.UID != record.Final.PodUID && pod.Created.After(record.Final.Time.Time)
+	})
+	if len(pods) > len(record.Revivals)+1 {
+		complain("had %d pods, and %d revivals were counted", len(pods), len(record.Revivals))
+	}
+	used := map[v1alpha1.Cause]int{}
+	for _, loss := range record.Revivals {
+		if i := slices.IndexFunc(pods, func(pod drainlab.PodLife) bool { return pod.UID == loss.PodUID }); i >= 0 && pods[i].Node != "" {
+			loss.Node = pods[i].Node
+		}
+		used[budgetOf(loss.Cause)]++
+		if used[budgetOf(loss.Cause)] > slices.Max(e.budgetsAt(loss.Time.Time)) {
 			complain("is over its budget")
 		}
-		switch disturbed, failed := s.disturbed[loss.Node], s.failed[loss.PodUID]; {
-		case !disturbed.IsZero() && (failed.IsZero() || !failed.Before(disturbed)):
-			// A test that fails in the instant of the loss may count as either.
-		case s.sentToARemovedNode(loss):
-			s.t.Logf("%s was sent to %s after its removal", job.Name, loss.Node)
-		case i > 0 && s.collectedByMistake(job, loss):
-			s.t.Logf("%s lost its new pod to the pod collector", job.Name)
-		default:
+		if !e.explains(loss) && !excuse(loss) {
 			complain("was revived, and its node was not the cause")
 		}
 	}
-	want := map[bool]prowv1.ProwJobState{true: prowv1.FailureState, false: prowv1.SuccessState}[s.jobs[job.Name].fails]
-	if record.Final != nil && strings.Contains(job.Status.Description, "not revived") && byCause[budgetOf(record.Final.Cause)] >= fewestRevivals {
-		want = prowv1.ErrorState
-		s.t.Logf("%s used up its budget: %+v, and then %+v", job.Name, record.Revivals, *record.Final)
+
+	want := prowv1.SuccessState
+	if r.fails {
+		want = prowv1.FailureState
 	}
-	if job.Status.State != want {
-		complain("should end in " + string(want))
-	} else if want == prowv1.SuccessState && s.WasRed(job.Name) {
+	if final := record.Final; final != nil && strings.Contains(status.Description, "not revived") {
+		spent := used[budgetOf(final.Cause)] >= slices.Min(e.budgetsAt(final.Time.Time))
+		if spent && (e.explains(*final) || excuse(*final)) {
+			want = prowv1.ErrorState
+		}
+	}
+	if status.State != want {
+		complain("should end in %s", want)
+	} else if want == prowv1.SuccessState && r.wasRed {
 		complain("showed red on the way")
 	}
+	return problems
 }
 
 func budgetOf(cause v1alpha1.Cause) v1alpha1.Cause {
@@ -100,49 +108,29 @@ func budgetOf(cause v1alpha1.Cause) v1alpha1.Cause {
 	return cause
 }
 
-func (s *soak) judgeTerminations() {
-	asked := map[string]bool{}
-	for name, node := range s.requested {
-		var removal v1alpha1.NodeRemoval
-		must(s.t, s.Build.Client.Get(s.t.Context(), client.ObjectKey{Name: name}, &removal))
-		calls, phase := s.Terminations(node), removal.Status.Phase
-		shrinks := len(slices.DeleteFunc(slices.Clone(calls), func(call string) bool { return call != "shrink" }))
-		terminated := shrinks > 0 || slices.Contains(calls, "replace")
-		asked[drainplan.InstanceID(node.Spec.ProviderID)] = true
-		done := phase == v1alpha1.RemovalSucceeded && terminated
-		undone := phase == v1alpha1.RemovalCancelled && removal.Spec.Cancel && !terminated
-		overtaken := s.dead[name] && (phase == v1alpha1.RemovalSucceeded || removal.Status.Reason == "NodeNotFound")
-		if !done && !undone && !overtaken || shrinks > 1 {
-			s.t.Errorf("the removal of %s is %s (%s), after the calls %v", name, phase, removal.Status.Message, calls)
-		}
-	}
-	for _, call := range s.Lab.AutoScaling.Calls(terminate) {
-		if instance := call.Params.Get("InstanceId"); !asked[instance] {
-			s.t.Errorf("nobody asked for %s to be terminated", instance)
-		}
-	}
+// tally counts what a run's faults and allowances came to.
+type tally struct {
+	jobs int
+	// planned and happened are by kind.
+	planned, happened map[kind]int
+	// reclaimsOfJobs are those that hit a node with a job on it.
+	reclaimsOfJobs int
+	excused        map[string]int
 }
 
-// leftovers names what a controller has begun and not ended.
-func leftovers(ctx context.Context, g *drainlab.Group) error {
-	var removals v1alpha1.NodeRemovalList
-	var pods corev1.PodList
-	var nodes corev1.NodeList
-	errs := []error{g.Build.Cached.List(ctx, &removals), g.Build.Cached.List(ctx, &pods, client.UnsafeDisableDeepCopy), g.Build.Cached.List(ctx, &nodes)}
-	for _, removal := range removals.Items {
-		if !removal.Status.Phase.Finished() || len(removal.Finalizers) > 0 {
-			errs = append(errs, fmt.Errorf("the removal of %s is %s, with %v: %s", removal.Name, removal.Status.Phase, removal.Finalizers, removal.Status.Message))
+func (t tally) judge() (problems []string) {
+	for fault, planned := range t.planned {
+		if t.happened[fault] != planned {
+			problems = append(problems, fmt.Sprintf("%q happened %d of %d times", fault, t.happened[fault], planned))
 		}
 	}
-	for _, pod := range pods.Items {
-		if drainplan.IsPlaceholder(&pod) || pod.Namespace == operator.PodNamespace && (pod.DeletionTimestamp != nil || !drainplan.Finished(&pod)) {
-			errs = append(errs, fmt.Errorf("the pod %s is %s, with %v", pod.Name, pod.Status.Phase, pod.Finalizers))
+	if reclaims := t.happened[reclaim] + t.happened[warnAndReclaim]; 2*t.reclaimsOfJobs < reclaims {
+		problems = append(problems, fmt.Sprintf("only %d of %d reclaims hit a job", t.reclaimsOfJobs, reclaims))
+	}
+	for allowance, count := range t.excused {
+		if most := 2 + t.jobs/200; count > most {
+			problems = append(problems, fmt.Sprintf("%d revivals were excused as %q, and the most is %d", count, allowance, most))
 		}
 	}
-	for _, node := range nodes.Items {
-		if marks := fmt.Sprint(node.Annotations, node.Spec.Taints); node.Spec.Unschedulable || strings.Contains(marks, "bowsprit") || strings.Contains(marks, "scale-down-disabled") {
-			errs = append(errs, fmt.Errorf("the node %s has %s", node.Name, marks))
-		}
-	}
-	return errors.Join(errs...)
+	return problems
 }

@@ -13,9 +13,10 @@ import (
 )
 
 var (
-	seed     = flag.Uint64("seed", 1, "decides the jobs and the faults")
-	jobCount = flag.Int("jobs", 60, "how many jobs to run")
-	baseline = flag.Bool("baseline", false, "turn Bowsprit's controllers off, and only count")
+	seed        = flag.Uint64("seed", 1, "decides the jobs and the faults")
+	jobCount    = flag.Int("jobs", 60, "how many jobs to run")
+	onKarpenter = flag.Bool("karpenter", false, "run the jobs in a pool, and not in groups")
+	baseline    = flag.Bool("baseline", false, "turn Bowsprit's controllers off, and only count")
 
 	fleet *drainlab.Fleet
 	must  = labtest.Must
@@ -24,7 +25,11 @@ var (
 func TestMain(m *testing.M) {
 	flag.Parse()
 	var err error
-	if fleet, err = drainlab.New("package clusters\n_groups: {soak: {}, off: {}}", time.Second, time.Second); err != nil {
+	nodes := groups
+	if *onKarpenter {
+		nodes += pool
+	}
+	if fleet, err = drainlab.New(nodes, time.Second, time.Second); err != nil {
 		log.Fatal(err)
 	}
 	first := policy{revival: !*baseline, maxRevivals: mostRevivals, removal: true, removalReplicas: 2}
@@ -32,9 +37,18 @@ func TestMain(m *testing.M) {
 		first.removalReplicas = 0
 	}
 	fleet.Add(first.files())
+	fleet.Add(drainlab.SpotFirstJob)
 	fleet.Add(map[string]string{"prow/pace.cue": pace})
 	fleet.Main(m)
 }
+
+const groups = `package clusters
+_groups: {soak: {}, off: {}, "soak-spot": {capacity: "spot", labels: "example.com/group": "soak"}}
+// A storm would take the jobs off spot, and so out of the way of most faults.
+clusters: "eks-prow-build-cluster": spotStorm: nodes: 0
+`
+
+const pool = `_pools: "soak-pool": capacity: ["spot", "on-demand"]`
 
 const pace = `package prow
 // Crier makes 5 calls a second to a build cluster, and cannot keep up with every pod. This share gets its finalizer.

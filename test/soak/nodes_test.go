@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -8,42 +9,50 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
-	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 	"github.com/bowsprit-ci/bowsprit/internal/removalrequest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/drainlab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
-	"github.com/bowsprit-ci/bowsprit/test/internal/operator"
-	"github.com/bowsprit-ci/bowsprit/test/internal/standin/sqs"
 )
 
 func (k kind) reclaims() bool { return k == reclaim || k == warnAndReclaim }
 
-// victim returns a node with a job on it, if there is one. EC2 also takes nodes that are being removed.
-func (s *soak) victim(step step) *corev1.Node {
-	nodes := slices.DeleteFunc(s.Present(), func(node *corev1.Node) bool {
-		return s.requested[node.Name] != nil && !step.kind.reclaims() || !s.disturbed[node.Name].IsZero()
+// victim waits for a node that the fault can strike, and prefers one with a job on it. EC2 takes only spot
+// nodes, but also those that are being removed.
+func (s *soak) victim(step step) (node *corev1.Node, hasJob bool) {
+	var nodes []*corev1.Node
+	labtest.Eventually(s.t, "a node to strike", func() error {
+		nodes = slices.DeleteFunc(s.Present(), func(node *corev1.Node) bool {
+			spared := s.requested[node.Name] != nil
+			if step.kind.reclaims() {
+				spared = !placement.IsSpot(node.Labels)
+			}
+			return spared || !s.disturbed[node.Name].IsZero()
+		})
+		if len(nodes) == 0 {
+			return errors.New("there is none")
+		}
+		return nil
 	})
 	lives := s.Lives()
-	if busy := slices.DeleteFunc(slices.Clone(nodes), func(node *corev1.Node) bool {
-		return !slices.ContainsFunc(lives, func(life drainlab.PodLife) bool { return life.Node == node.Name && life.Ended.IsZero() })
-	}); len(busy) > 0 {
-		nodes = busy
-	} else if len(nodes) == 0 {
-		return nil
+	busy := slices.DeleteFunc(slices.Clone(nodes), func(node *corev1.Node) bool {
+		return !slices.ContainsFunc(lives, func(life drainlab.PodLife) bool { return life.Job && life.Node == node.Name && life.Ended.IsZero() })
+	})
+	if len(busy) > 0 {
+		return busy[step.pick%len(busy)], true
 	}
-	return nodes[step.pick%len(nodes)]
+	return nodes[step.pick%len(nodes)], false
 }
 
 func (s *soak) strike(step step) {
 	if *baseline && !step.kind.reclaims() {
 		return // Nothing would act on a request.
 	}
-	node := s.victim(step)
-	if node == nil {
-		return
+	node, hasJob := s.victim(step)
+	if hasJob && step.kind.reclaims() {
+		s.tally.reclaimsOfJobs++
 	}
-	instance := drainplan.InstanceID(node.Spec.ProviderID)
 	after := func(what string, do func() error) {
 		s.later.Go(func() {
 			if wait.Tick(s.t.Context(), step.length) {
@@ -58,7 +67,7 @@ func (s *soak) strike(step step) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.dead[node.Name] = true
-		if err := s.Lab.AutoScaling.Reclaim(instance); !requested { // Its removal may have been quicker.
+		if err := s.Reclaim(s.t.Context(), node); !requested { // Its removal may have been quicker.
 			return err
 		}
 		return nil
@@ -70,7 +79,7 @@ func (s *soak) strike(step step) {
 	case reclaim:
 		must(s.t, kill())
 	case warnAndReclaim:
-		s.Lab.SQS.Send(operator.QueueURL, sqs.SpotWarning(instance, time.Now()))
+		s.Warn(node)
 		after("the reclaim", kill)
 	case removeAtOnce:
 		s.requested[node.Name] = node

@@ -12,11 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 	"github.com/bowsprit-ci/bowsprit/test/internal/drainlab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
-	"github.com/bowsprit-ci/bowsprit/test/internal/lab/workload"
 	"github.com/bowsprit-ci/bowsprit/test/internal/operator"
 	"github.com/bowsprit-ci/bowsprit/test/internal/standin/asg"
 )
@@ -32,25 +32,46 @@ type soak struct {
 	later sync.WaitGroup
 	// requested are the nodes whose removal was asked for.
 	requested map[string]*corev1.Node
-	// disturbed says since when a node's jobs may be lost.
-	disturbed map[string]time.Time
+	tally     tally
 
-	mu   sync.Mutex
+	mu sync.Mutex
+	evidence
 	jobs map[string]step
 	// dead are the nodes whose containers have stopped.
 	dead map[string]bool
-	// failed says when a pod was seen to have failed its test.
-	failed map[types.UID]time.Time
 	// bound says when the API server gave a pod its node.
 	bound map[types.UID]time.Time
 }
 
+// fewestSpotNodes leaves EC2 something to reclaim.
+const fewestSpotNodes = 4
+
+func addNodes(t *testing.T) *drainlab.Group {
+	if !*onKarpenter {
+		g := fleet.AddGroup(t, asg.Group{Name: "soak", Max: 200, JoinDelay: 2 * time.Second, LeaveDelay: time.Second})
+		g.AddSpot(asg.Group{Name: "soak-spot", Min: fewestSpotNodes, Desired: 6, Max: 200, JoinDelay: 2 * time.Second, LeaveDelay: time.Second})
+		g.AwaitReady(6)
+		return g
+	}
+	g := fleet.AddPool(t, "soak-pool", 6)
+	g.DelayJoins(2 * time.Second)
+	// A pool has no minimum. These pods each need a spot node of their own.
+	for range fewestSpotNodes {
+		g.NewApp(nil, 0, func(pod *corev1.PodTemplateSpec) {
+			pod.Spec.NodeSelector[placement.PoolLabel] = string(placement.SpotOnly)
+			pod.Spec.Containers[0].Ports = []corev1.ContainerPort{{ContainerPort: 80, HostPort: 80}}
+		})
+	}
+	return g
+}
+
 func TestSoak(t *testing.T) {
-	g := fleet.AddGroup(t, asg.Group{Name: "soak", Min: 4, Desired: 6, Max: 200, JoinDelay: 2 * time.Second, LeaveDelay: time.Second})
+	g := addNodes(t)
 	s := &soak{
 		Group: g, t: t, service: g.Lab.Cluster(lab.Service), policy: policy{revival: true, removal: true, maxRevivals: mostRevivals, removalReplicas: 2},
-		requested: map[string]*corev1.Node{}, jobs: map[string]step{}, disturbed: map[string]time.Time{}, dead: map[string]bool{},
-		failed: map[types.UID]time.Time{}, bound: map[types.UID]time.Time{},
+		requested: map[string]*corev1.Node{}, jobs: map[string]step{}, dead: map[string]bool{}, bound: map[types.UID]time.Time{},
+		evidence: evidence{disturbed: map[string]time.Time{}, failed: map[types.UID]time.Time{}, budgets: []budget{{revivals: mostRevivals}}},
+		tally:    tally{jobs: *jobCount, planned: map[kind]int{}, happened: map[kind]int{}, excused: map[string]int{}},
 	}
 	running, stop := context.WithCancel(t.Context())
 	var containers sync.WaitGroup
@@ -60,10 +81,11 @@ func TestSoak(t *testing.T) {
 	began := time.Now()
 	for _, step := range plan(*seed, *jobCount) {
 		wait.Tick(running, time.Until(began.Add(step.at)))
+		s.tally.planned[step.kind]++
 		s.take(step)
 	}
 	s.later.Wait()
-	s.judge()
+	s.judgeOutcome()
 }
 
 // playContainers ends each job's test when it has run for its length.
@@ -101,41 +123,32 @@ func (s *soak) observe(pod *corev1.Pod) (exitCode string, due bool) {
 }
 
 func (s *soak) take(step step) {
-	ctx := labtest.Context(s.t)
 	if step.kind != startJob {
 		s.t.Logf("%s: %s", time.Now().Format(time.TimeOnly), step.kind)
 	}
 	switch step.kind {
 	case startJob:
-		job := s.NewJob(nil)
+		job := s.NewJobOf("spot-first", nil)
 		s.mu.Lock()
-		defer s.mu.Unlock()
 		s.jobs[job.Name] = step
+		s.mu.Unlock()
 	case reclaim, warnAndReclaim, remove, removeAtOnce, removeAndUndo:
 		s.strike(step)
-	case troubleAWS:
-		s.Lab.AutoScaling.Throttle("bowsprit", 2*step.length)
-		s.Lab.AutoScaling.Inject(terminate, asg.Throttling, asg.LostReply)
-		s.Lab.SQS.Throttle("ReceiveMessage", 2)
 	case restartService:
-		must(s.t, s.service.RestartAPIServer(ctx))
+		must(s.t, s.service.RestartAPIServer(labtest.Context(s.t)))
 	case restartBuild:
-		must(s.t, s.Build.RestartAPIServer(ctx))
-	case killRevival:
-		killOne(s.service.Workloads.Deployment(operator.ProwNamespace, "bowsprit-revival"), step.pick)
-	case killRemoval:
-		killOne(drainlab.Controllers(s.Lab), step.pick)
-	case changePolicy:
+		must(s.t, s.Build.RestartAPIServer(labtest.Context(s.t)))
+	default:
 		if !*baseline {
-			s.policy.maxRevivals = fewestRevivals + mostRevivals - s.policy.maxRevivals
-			labtest.Publish(s.t, s.Lab, s.policy.files())
+			s.troubleControllers(step)
 		}
+		return
 	}
+	s.count(step)
 }
 
-// killOne leaves the last ready replica, so that the promises hold throughout.
-func killOne(replicas []workload.Container, pick int) {
-	if ready := slices.DeleteFunc(replicas, func(c workload.Container) bool { return !c.Ready || !c.Running() }); len(ready) > 1 {
-		ready[pick%len(ready)].Kill()
-	}
+func (s *soak) count(step step) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.tally.happened[step.kind]++
 }

@@ -34,7 +34,7 @@ func TestTurningTheControllersOff(t *testing.T) {
 	labtest.Eventually(t, "the controllers to go", func() error {
 		var webhooks admissionv1.ValidatingWebhookConfigurationList
 		err := service.Client.List(t.Context(), &webhooks)
-		if replicas := len(drainlab.Controllers(g.Lab)) + len(service.Workloads.Deployment(operator.ProwNamespace, "bowsprit-revival")); replicas+len(webhooks.Items) > 0 {
+		if replicas := len(drainlab.Controllers(g.Lab)) + len(operator.RevivalReplicas(g.Lab)); replicas+len(webhooks.Items) > 0 {
 			return errors.Join(err, fmt.Errorf("%d replicas and %d webhooks are left", replicas, len(webhooks.Items)))
 		}
 		return err

@@ -82,7 +82,7 @@ type NodeRemovalSpec struct {
 
 // RemovalSource is what asked for a removal.
 //
-// +kubebuilder:validation:Enum=Request;Annotation;Taint;Rebalance;Maintenance;SpotInterruption;Drift;Expiry
+// +kubebuilder:validation:Enum=Request;Annotation;Taint;Rebalance;Maintenance;SpotInterruption;Drift;Expiry;Refusals
 type RemovalSource string
 
 // The sources.
@@ -99,6 +99,8 @@ const (
 	// SourceDrift and SourceExpiry renew a node of a Karpenter pool.
 	SourceDrift  RemovalSource = "Drift"
 	SourceExpiry RemovalSource = "Expiry"
+	// SourceRefusals is for a node whose kubelet keeps refusing pods.
+	SourceRefusals RemovalSource = "Refusals"
 )
 
 // IsNotice reports whether AWS asked.

@@ -14,9 +14,19 @@ const (
 	LostPodLabel = "bowsprit.dev/lost-pod"
 	// RevivalPolicyAnnotation holds a job's own RevivalPolicy, as JSON.
 	RevivalPolicyAnnotation = "bowsprit.dev/revival-policy"
-	// RestartRequestedAnnotation, on a job's pod, asks for a new pod at once. Its value is CauseNodeLost
+	// CapacityAnnotation holds a job's capacity: "spot-first", "on-demand" or "spot".
+	CapacityAnnotation = "bowsprit.dev/capacity"
+	// SpotBuildAnnotation, on a ProwJob, has the id of its latest build that ran on a spot node.
+	SpotBuildAnnotation = "bowsprit.dev/spot-build"
+	// OriginalSpecAnnotation, on a ProwJob whose pod spec the controller has changed, has the affinity and the
+	// containers' resources that it began with, as JSON.
+	OriginalSpecAnnotation = "bowsprit.dev/original-spec"
+	// RestartRequestedAnnotation, on a job's pod, asks for a new pod. Its value is CauseNodeLost
 	// or CauseDrained. If the policy allows no revival, the pod is left to run.
 	RestartRequestedAnnotation = "bowsprit.dev/restart-requested"
+	// RestartDeadlineAnnotation, beside that, says in RFC 3339 when the pod's time to clean up ends. Without it,
+	// the pod has its whole grace period.
+	RestartDeadlineAnnotation = "bowsprit.dev/restart-deadline"
 )
 
 // Cause is how a job lost its pod. Later releases may add to the causes.
@@ -38,7 +48,14 @@ const (
 	CauseRefused Cause = "Refused"
 	// CauseDiskLimit is a pod that was evicted for passing its own limit. It is never revived.
 	CauseDiskLimit Cause = "DiskLimit"
+	// CauseOutOfMemory is a test that the kernel killed. It is revived only with more memory.
+	CauseOutOfMemory Cause = "OutOfMemory"
+	// CauseUnscheduled is a pod that the controller had kept off some nodes, and that found no other.
+	CauseUnscheduled Cause = "Unscheduled"
 )
+
+// IsReclaim reports whether such a loss, on a spot node, may have been EC2's doing. EKS and Karpenter drain a node that is at risk.
+func (c Cause) IsReclaim() bool { return c == CauseNodeLost || c == CauseDrained || c == CauseVanished }
 
 // RevivalRecord lists the pods that a ProwJob has lost.
 type RevivalRecord struct {
@@ -61,6 +78,8 @@ type PodLoss struct {
 	NextBuildID string `json:"nextBuildID,omitempty"`
 	// Seconds is how long the pod had run.
 	Seconds int64 `json:"seconds"`
+	// Spot means that the node was known to be a spot instance.
+	Spot bool `json:"spot,omitempty"`
 }
 
 // RevivalsOf returns a ProwJob's record. It is empty if the job has none that is readable and its own.

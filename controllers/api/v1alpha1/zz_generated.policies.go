@@ -2,7 +2,10 @@
 
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // DrainPolicy is how the nodes of one group are removed, with every default applied.
 type DrainPolicy struct {
@@ -40,6 +43,8 @@ type DrainPolicy struct {
 	OnMaintenance bool `json:"onMaintenance"`
 	// Whether a pool's node is removed when it has drifted from its pool or nears its expiry. Groups have neither.
 	Renew bool `json:"renew"`
+	// How many jobs' pods a kubelet may refuse in ten minutes before its node is removed. 0 means any number.
+	AfterRefusals int32 `json:"afterRefusals"`
 }
 
 // DrainWindow is part of DrainPolicy.Windows.
@@ -64,6 +69,9 @@ type RevivalPolicy struct {
 	Budgets RevivalBudgets `json:"budgets,omitzero"`
 	// Whether a lost pod ends the job in error at once.
 	ErrorOnTermination *bool `json:"errorOnTermination,omitempty"`
+	// The most memory for one more run, after a test is killed for lack of it. That run gets half as much again,
+	// up to this. Default: 0, which is no further run.
+	RetryMemoryUpTo *resource.Quantity `json:"retryMemoryUpTo,omitempty"`
 	// The reasons of pod conditions that mean a loss. A list replaces the default, which has those that Kubernetes
 	// and GCP give the DisruptionTarget condition.
 	TerminationConditionReasons []string `json:"terminationConditionReasons,omitzero"`

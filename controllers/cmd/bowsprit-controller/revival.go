@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
+	prowio "sigs.k8s.io/prow/pkg/io"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival"
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/kubeconfigs"
@@ -23,9 +24,10 @@ import (
 
 type revivalFlags struct {
 	managerFlags
-	kubeconfigs                  kubeconfigs.Source
-	podNamespace, webhook        string
-	maxHold, certificateLifetime time.Duration
+	kubeconfigs                   kubeconfigs.Source
+	s3Credentials, gcsCredentials string
+	podNamespace, webhook         string
+	maxHold, certificateLifetime  time.Duration
 }
 
 func revivalCommand() *cobra.Command {
@@ -49,6 +51,8 @@ func revivalCommand() *cobra.Command {
 	flags.StringVar(&settings.webhook, "webhook-address", ":9443", "where to serve the webhook")
 	flags.DurationVar(&settings.maxHold, "max-hold", 2*time.Minute, "the longest that Plank is kept from ending a job")
 	flags.DurationVar(&settings.certificateLifetime, "certificate-lifetime", 365*24*time.Hour, "how long each serving certificate is valid")
+	flags.StringVar(&settings.s3Credentials, "s3-credentials-file", "", "as Crier's, for the buckets of lost builds; default: the pod's IAM role")
+	flags.StringVar(&settings.gcsCredentials, "gcs-credentials-file", "", "the same for buckets in Google's storage")
 	return command
 }
 
@@ -82,6 +86,9 @@ func (settings *revivalFlags) run(ctx context.Context) error {
 	controller, err := revival.New(revival.Options{
 		Home: home, Kubeconfigs: &settings.kubeconfigs, Policy: policy.Get,
 		Namespace: settings.namespace, PodNamespace: settings.podNamespace, MaxHold: settings.maxHold,
+		OpenStorage: func() (prowio.Opener, error) {
+			return prowio.NewOpener(ctx, settings.gcsCredentials, settings.s3Credentials)
+		},
 	})
 	if err != nil {
 		return err

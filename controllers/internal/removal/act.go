@@ -30,8 +30,12 @@ func (c *Controller) act(ctx context.Context, s decide.Snapshot, step decide.Ste
 		return nil, err
 	}
 	var errs []error
+	marks := fmt.Sprintf("%q:%q", v1alpha1.RestartRequestedAnnotation, step.Cause)
+	if !step.RestartBy.IsZero() {
+		marks += fmt.Sprintf(",%q:%q", v1alpha1.RestartDeadlineAnnotation, step.RestartBy.UTC().Format(time.RFC3339))
+	}
 	for _, pod := range step.Restart {
-		patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"annotations":{%q:%q}}}`, pod.UID, v1alpha1.RestartRequestedAnnotation, step.Cause)
+		patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"annotations":{%s}}}`, pod.UID, marks)
 		err := c.api.Patch(ctx, pod.DeepCopy(), client.RawPatch(types.MergePatchType, patch))
 		switch {
 		case apierrors.IsInvalid(err): // It has another UID.

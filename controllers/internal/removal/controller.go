@@ -37,6 +37,7 @@ type Controller struct {
 	policy func() *v1alpha1.DrainConfig
 	now    func() time.Time
 
+	refusals    refusals
 	written     map[string]*v1alpha1.NodeRemoval
 	published   string
 	publishedAt time.Time
@@ -103,6 +104,9 @@ func slim(pod *corev1.Pod) *corev1.Pod {
 		},
 		Spec:   corev1.PodSpec{NodeName: pod.Spec.NodeName, Priority: pod.Spec.Priority},
 		Status: corev1.PodStatus{Phase: pod.Status.Phase},
+	}
+	if wasRefused(pod) {
+		out.Labels, out.Status.Reason = pod.Labels, pod.Status.Reason
 	}
 	if drainplan.Finished(pod) {
 		return out

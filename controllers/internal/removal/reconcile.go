@@ -64,6 +64,9 @@ func (c *Controller) reconcileNode(ctx context.Context, name string) (time.Durat
 	if changed, err := c.followMark(ctx, node, removal); changed || err != nil {
 		return time.Second, err
 	}
+	if changed, err := c.followRefusals(ctx, node, removal); changed || err != nil {
+		return time.Second, err
+	}
 	changed, renewAt, err := c.followClaim(ctx, node, removal)
 	if changed || err != nil {
 		return time.Second, err
@@ -114,7 +117,7 @@ func (c *Controller) advance(ctx context.Context, removal *v1alpha1.NodeRemoval)
 		maps.Copy(blocked, s.Blocked)
 		s.Blocked = blocked
 		step = decide.Next(s)
-		_, err = c.act(ctx, s, decide.Step{Restart: step.Restart, Cause: step.Cause, Delete: step.Delete, GraceSeconds: step.GraceSeconds})
+		_, err = c.act(ctx, s, decide.Step{Restart: step.Restart, Cause: step.Cause, RestartBy: step.RestartBy, Delete: step.Delete, GraceSeconds: step.GraceSeconds})
 	}
 	if err == nil && step.Status.Phase.Finished() {
 		err = c.cleanUp(ctx, s)

@@ -127,6 +127,10 @@ func (c *Controller) podChanged(ctx context.Context, q queue, before, after *cor
 		}
 		return
 	}
+	if before != nil && !wasRefused(before) && wasRefused(after) {
+		c.refusals.note(pod, c.now())
+		q.Add(named(pod.Spec.NodeName))
+	}
 	if pod.Spec.NodeName == "" || sameToADrain(before, after) {
 		return
 	}

@@ -34,8 +34,9 @@ type cluster struct {
 	queue  workqueue.TypedRateLimitingInterface[string]
 	stop   context.CancelFunc
 	// up means that the last attempt to watch pods worked.
-	up     atomic.Bool
-	outage outage
+	up      atomic.Bool
+	outage  outage
+	started time.Time
 }
 
 func (c *cluster) connection() decide.Connection {
@@ -57,6 +58,7 @@ func (c *Controller) followClusters(ctx context.Context) {
 		} else {
 			c.setClusters(ctx, policy, configs)
 		}
+		c.followed.Store(true)
 	}, 250*time.Millisecond)
 }
 
@@ -72,6 +74,7 @@ func (c *Controller) setClusters(ctx context.Context, policy *revivalpolicy.Conf
 		nodesReadable.DeleteLabelValues(name)
 		if !wanted {
 			clusterUp.DeleteLabelValues(name)
+			spotPaused.DeleteLabelValues(name)
 		}
 		delete(c.clusters, name)
 	}
@@ -99,7 +102,7 @@ func (c *Controller) startCluster(ctx context.Context, name string, config *rest
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(ctx)
-	cluster := &cluster{name: name, config: config, stop: stop, queue: workqueue.NewTypedRateLimitingQueue(
+	cluster := &cluster{name: name, config: config, stop: stop, started: time.Now(), queue: workqueue.NewTypedRateLimitingQueue(
 		workqueue.NewTypedItemExponentialFailureRateLimiter[string](5*time.Millisecond, 2*time.Second),
 	)}
 	changed := func(name string) {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
@@ -18,12 +19,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 	prowclient "sigs.k8s.io/prow/pkg/client/clientset/versioned/typed/prowjobs/v1"
+	prowio "sigs.k8s.io/prow/pkg/io"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/decide"
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/kubeconfigs"
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/observe"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 	"github.com/bowsprit-ci/bowsprit/internal/revivalpolicy"
 )
 
@@ -36,6 +39,8 @@ type Options struct {
 	// Namespace holds the ProwJobs.
 	Namespace, PodNamespace string
 	MaxHold                 time.Duration
+	// OpenStorage is called once, when a build's folder is first needed.
+	OpenStorage func() (prowio.Opener, error)
 }
 
 // Controller is one replica.
@@ -43,13 +48,15 @@ type Controller struct {
 	Options
 	prowJobs prowclient.ProwJobInterface
 	events   coreclient.EventInterface
-	replicas coreclient.PodInterface
 	jobs     *observe.Jobs
 	hourly   ledger
 	holds    holds
-	waiting  waitingRoom
+	storms   storms
+	builds   lostBuilds
 	// leading is set once this replica is elected and knows every job.
 	leading atomic.Bool
+	// followed is set once the clusters have been looked for, and settled once each has synced or been given up on.
+	followed, settled atomic.Bool
 
 	mu       sync.RWMutex
 	clusters map[string]*cluster
@@ -64,7 +71,7 @@ func New(options Options) (*Controller, error) {
 	}
 	c := &Controller{
 		Options: options, prowJobs: prow.ProwJobs(options.Namespace), events: core.Events(options.Namespace),
-		replicas: core.Pods(options.Namespace), clusters: map[string]*cluster{},
+		clusters: map[string]*cluster{}, builds: lostBuilds{sync.OnceValues(options.OpenStorage)},
 	}
 	c.jobs = observe.NewJobs(c.prowJobs, c.Namespace, c.jobChanged)
 	return c, nil
@@ -73,12 +80,14 @@ func New(options Options) (*Controller, error) {
 // AddTo has the manager run the controller.
 func (c *Controller) AddTo(mgr manager.Manager) error {
 	mgr.GetWebhookServer().Register(names.GatePath, oneCallAConnection(&admission.Webhook{Handler: admission.HandlerFunc(c.admit)}))
+	mgr.GetWebhookServer().Register(names.IntakePath, oneCallAConnection(&admission.Webhook{Handler: admission.HandlerFunc(c.takeIn)}))
 	return errors.Join(
 		mgr.Add(everyReplica(c.jobs.RunWithContext)),
 		mgr.Add(everyReplica(c.followClusters)),
 		mgr.Add(everyReplica(func(ctx context.Context) { wait.UntilWithContext(ctx, c.releaseExpired, time.Second) })),
+		mgr.Add(everyReplica(func(ctx context.Context) { wait.UntilWithContext(ctx, c.reportStorms, time.Second) })),
 		mgr.Add(manager.RunnableFunc(c.lead)),
-		mgr.Add(manager.RunnableFunc(c.staffDoors)),
+		mgr.AddReadyzCheck("clusters", c.ready),
 	)
 }
 
@@ -110,8 +119,9 @@ func (c *Controller) lead(ctx context.Context) error {
 
 func (c *Controller) jobChanged(job *prowv1.ProwJob) {
 	for _, revival := range v1alpha1.RevivalsOf(job).Revivals {
-		c.hourly.note(revival)
+		c.hourly.note(revival, repoOf(job))
 	}
+	c.storms.note(job)
 	if cluster := c.cluster(job); cluster != nil && c.leading.Load() {
 		cluster.queue.Add(job.Name)
 	}
@@ -138,12 +148,13 @@ func (c *Controller) snapshot(ctx context.Context, cluster *cluster, job *prowv1
 }
 
 func (c *Controller) snapshotOf(cluster *cluster, job *prowv1.ProwJob, history []observe.Sighting) decide.Snapshot {
-	s := decide.Snapshot{Status: job.Status, Record: v1alpha1.RevivalsOf(job), Policy: c.policyFor(job), Now: time.Now()}
-	for _, pod := range history {
-		s.Pods = append(s.Pods, decide.Pod{
-			Pod: pod.Pod, Gone: !pod.GoneAt.IsZero(), Decorated: job.Spec.DecorationConfig != nil,
-			FirstDeleted: pod.FirstDeleted, Nodes: cluster.nodes.Cached(pod.Spec.NodeName),
-		})
+	return decide.Snapshot{
+		Status: job.Status, Record: v1alpha1.RevivalsOf(job), Policy: c.policyFor(job), Now: time.Now(),
+		Pods: cluster.withNodes(history, job.Spec.DecorationConfig != nil), HandedBack: types.UID(job.Annotations[holdExpiredAnnotation]),
+		Spec: placement.SpecOf(&job.Spec), Widened: placement.Widened(job), Capacity: capacityOf(job),
 	}
-	return s
+}
+
+func capacityOf(job *prowv1.ProwJob) placement.Capacity {
+	return placement.Capacity(job.Annotations[v1alpha1.CapacityAnnotation])
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
@@ -40,11 +40,18 @@ func (c *Controller) admit(ctx context.Context, request admission.Request) admis
 	return admission.Allowed("")
 }
 
+// oneCallAConnection keeps the API server from staying with a replica that has died.
+func oneCallAConnection(gate http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Connection", "close")
+		gate.ServeHTTP(w, r)
+	})
+}
+
 // answer gathers what the decision depends on, and reads the pod afresh if that is asked for.
 func (c *Controller) answer(ctx context.Context, job *prowv1.ProwJob, to prowv1.ProwJobStatus, dryRun bool) decide.Answer {
 	update := decide.Update{
-		To: to, DryRun: dryRun,
-		HandedBack: types.UID(job.Annotations[holdExpiredAnnotation]), HeldUntil: c.holds.deadline, MaxHold: c.MaxHold,
+		To: to, DryRun: dryRun, HeldUntil: c.holds.deadline, MaxHold: c.MaxHold,
 	}
 	var watched []observe.Sighting
 	cluster := c.cluster(job)

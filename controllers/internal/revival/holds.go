@@ -11,7 +11,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 
-	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/decide"
 )
 
@@ -29,6 +28,8 @@ type hold struct {
 	job      string
 	deadline time.Time
 	released bool
+	// retryAt is when to try again to release it, after a failure.
+	retryAt time.Time
 }
 
 // extend begins a hold, or makes it last until after the pod's grace period.
@@ -64,7 +65,7 @@ func (h *holds) due(now time.Time) map[types.UID]string {
 		// An expired hold is kept for a while, or Plank's next try would begin a new one.
 		if over := now.Sub(held.deadline); over > time.Hour {
 			delete(h.byPod, pod)
-		} else if over >= 0 && !held.released {
+		} else if over >= 0 && !held.released && !now.Before(held.retryAt) {
 			jobs[pod] = held.job
 		}
 	}
@@ -77,6 +78,15 @@ func (h *holds) markReleased(pod types.UID) {
 	h.byPod[pod].released = true
 }
 
+// backOff waits for as long as the hold has been overdue, which doubles each time.
+func (h *holds) backOff(pod types.UID, now time.Time) {
+	const longest = time.Minute
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	held := h.byPod[pod]
+	held.retryAt = now.Add(min(now.Sub(held.deadline), longest))
+}
+
 func (c *Controller) releaseExpired(ctx context.Context) {
 	var group sync.WaitGroup
 	for pod, name := range c.holds.due(time.Now()) {
@@ -85,6 +95,7 @@ func (c *Controller) releaseExpired(ctx context.Context) {
 			defer cancel()
 			if done, err := c.release(ctx, name, pod); client.IgnoreNotFound(err) != nil {
 				log.FromContext(ctx).Error(err, "Cannot wake Plank", "prowjob", name)
+				c.holds.backOff(pod, time.Now())
 			} else if done {
 				c.holds.markReleased(pod)
 			}
@@ -113,9 +124,7 @@ func (c *Controller) release(ctx context.Context, name string, pod types.UID) (d
 			return true, nil // The pod is gone, though Plank may have a queue to work through.
 		}
 	}
-	err = c.patch(ctx, job, func(job *prowv1.ProwJob, _ *v1alpha1.RevivalRecord) {
-		metav1.SetMetaDataAnnotation(&job.ObjectMeta, holdExpiredAnnotation, string(pod))
-	})
+	err = c.annotate(ctx, job, holdExpiredAnnotation, string(pod))
 	if err == nil {
 		c.reportExpiry(ctx, job, pod)
 	}

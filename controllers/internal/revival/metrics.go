@@ -22,9 +22,13 @@ var (
 	missed        = counter("bowsprit_revival_missed_total", "Jobs that Plank ended although they were due a revival.", "cause")
 	gateDecisions = counter("bowsprit_revival_gate_decisions_total", "Answers to attempts to end a job in failure or error.", "decision")
 	holdsExpired  = counter("bowsprit_revival_holds_expired_total", "Jobs handed back to Plank because their revival took too long.")
+	diverted      = counter("bowsprit_revival_diverted_total", "New spot-first jobs sent to on-demand nodes during a storm.")
 
 	clusterUp = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
 		Name: "bowsprit_revival_cluster_up", Help: "Whether the last attempt to watch the cluster's pods worked.",
+	}, []string{"cluster"})
+	spotPaused = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
+		Name: "bowsprit_revival_spot_paused", Help: "Whether new spot-first jobs go to on-demand nodes, after a storm of losses.",
 	}, []string{"cluster"})
 	nodesReadable = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
 		Name: "bowsprit_revival_nodes_readable", Help: "Whether the controller has the right to read the cluster's Nodes.",
@@ -35,6 +39,7 @@ var (
 func startCounters(cluster string) {
 	for _, cause := range []v1alpha1.Cause{
 		v1alpha1.CauseNodeLost, v1alpha1.CauseNodePressure, v1alpha1.CauseVanished, v1alpha1.CauseDrained, v1alpha1.CausePreempted, v1alpha1.CauseRefused,
+		v1alpha1.CauseOutOfMemory, v1alpha1.CauseUnscheduled,
 	} {
 		for _, byCause := range []*prometheus.CounterVec{revivals, secondsLost, exhausted, missed} {
 			byCause.WithLabelValues(cluster, string(cause))
@@ -42,4 +47,5 @@ func startCounters(cluster string) {
 	}
 	gateDecisions.WithLabelValues(cluster, string(decide.FailedOpen))
 	holdsExpired.WithLabelValues(cluster)
+	diverted.WithLabelValues(cluster)
 }

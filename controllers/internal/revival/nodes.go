@@ -11,11 +11,11 @@ import (
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/observe"
 )
 
-// newNodes returns the watch of the cluster's Nodes. It calls changed for each deleted pod on one that is
-// ending, since the pod's own change may have come first.
+// newNodes returns the watch of the cluster's Nodes. It calls changed for each pod on one whose
+// state changes, since the pod's own change may have come first.
 func (c *cluster) newNodes(ctx context.Context, client coreclient.NodeInterface, reviews authclient.SelfSubjectAccessReviewInterface, changed func(pod string)) *observe.Nodes {
 	ending := func(node string) {
-		for _, pod := range c.pods.DeletedOn(node) {
+		for _, pod := range c.pods.On(node) {
 			changed(pod)
 		}
 	}
@@ -46,4 +46,14 @@ func (c *cluster) readNodes(ctx context.Context, s decide.Snapshot) {
 		}
 		s.Pods[i].Nodes = nodes
 	}
+}
+
+// withNodes gives each of a job's pods what the watch knows of its node.
+func (c *cluster) withNodes(history []observe.Sighting, decorated bool) (pods []decide.Pod) {
+	for _, pod := range history {
+		pods = append(pods, decide.Pod{
+			Pod: pod.Pod, Gone: !pod.GoneAt.IsZero(), Decorated: decorated, FirstDeleted: pod.FirstDeleted, Nodes: c.nodes.Cached(pod.Spec.NodeName),
+		})
+	}
+	return pods
 }

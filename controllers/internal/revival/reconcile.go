@@ -5,14 +5,13 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
+	"sigs.k8s.io/prow/pkg/kube"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/decide"
-	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/observe"
 )
 
 // A job that has just gone red is looked at, to report a revival that was missed or only observed.
@@ -23,8 +22,8 @@ func (c *Controller) reconcile(ctx context.Context, cluster *cluster, name strin
 	if !c.leading.Load() || cached == nil || cached.ClusterAlias() != cluster.name {
 		return nil
 	}
-	if !worthALook(cached, cluster.pods.Cached(name)) {
-		c.waiting.update(name, decide.Action{})
+	watched := cluster.withNodes(cluster.pods.Cached(name), false)
+	if !worthALook(cached, watched) && unnotedSpotBuild(cached, watched) == "" {
 		return nil
 	}
 	job, err := c.prowJobs.Get(ctx, name, metav1.GetOptions{})
@@ -35,7 +34,7 @@ func (c *Controller) reconcile(ctx context.Context, cluster *cluster, name strin
 	if err != nil {
 		return err
 	}
-	endedByPlank := s.Record.Final == nil && decide.ReactsToPod(job.Status)
+	endedByPlank := s.Record.Final == nil && decide.IsRed(job.Status)
 	onlyObserved := s.Record.Final == nil && s.Policy.ObserveOnly && job.Status.State == prowv1.PendingState
 	if endedByPlank || onlyObserved {
 		return c.reportRehearsal(ctx, job, s)
@@ -43,12 +42,8 @@ func (c *Controller) reconcile(ctx context.Context, cluster *cluster, name strin
 
 	action := decide.Next(s)
 	if action.Step == decide.Record {
-		limit := c.Policy().MaxPerHour
-		reserved := c.hourly.reserve(action.Loss, limit)
-		if !reserved {
-			s.HourlyLimit = &limit
-			action = decide.Next(s)
-		}
+		s.HourlyLimit = c.hourly.reserve(action.Loss, repoOf(job), c.Policy())
+		action = decide.Next(s)
 	}
 	if action.Step == decide.Record {
 		if err := c.record(ctx, job, action); err != nil {
@@ -63,18 +58,22 @@ func (c *Controller) reconcile(ctx context.Context, cluster *cluster, name strin
 			return nil
 		}
 	}
-	hasRoom := c.waiting.update(name, action)
-	if !hasRoom {
-		s.Crowded = true
-		action = decide.Next(s)
-	}
 	switch action.Step {
+	case decide.Nothing:
+		if build := unnotedSpotBuild(job, s.Pods); build != "" && s.Policy.Off == "" {
+			return c.annotate(ctx, job, v1alpha1.SpotBuildAnnotation, build)
+		}
+	case decide.HandBack:
+		return c.annotate(ctx, job, holdExpiredAnnotation, string(action.Pod.UID))
+	case decide.Interrupt:
+		// With 0 the pod would go from the API while it still runs.
+		return deletePod(ctx, cluster.pods.Client, action.Pod.Pod, new(max(1, int64(action.Until.Sub(s.Now).Seconds()))))
 	case decide.Wait:
 		cluster.queue.AddAfter(name, time.Until(action.Until))
 	case decide.Remove:
 		return removePod(ctx, cluster.pods.Client, action.Pod.Pod)
 	case decide.Announce:
-		return c.announce(ctx, job)
+		return c.announce(ctx, job, action.Description)
 	case decide.End:
 		return c.end(ctx, job, action)
 	case decide.Stop:
@@ -83,20 +82,30 @@ func (c *Controller) reconcile(ctx context.Context, cluster *cluster, name strin
 	return nil
 }
 
+// unnotedSpotBuild returns the id of a running job's build if it is on spot, and the job does not yet say so.
+// `bowsprit health` has no other way to know.
+func unnotedSpotBuild(job *prowv1.ProwJob, pods []decide.Pod) string {
+	if job.Status.State != prowv1.PendingState || len(pods) == 0 {
+		return ""
+	}
+	pod := pods[len(pods)-1]
+	if build := pod.Labels[kube.ProwBuildIDLabel]; pod.OnSpot() && build != job.Annotations[v1alpha1.SpotBuildAnnotation] {
+		return build
+	}
+	return ""
+}
+
 // worthALook passes over nearly every job without a request.
-func worthALook(job *prowv1.ProwJob, pods []observe.Sighting) bool {
+func worthALook(job *prowv1.ProwJob, pods []decide.Pod) bool {
 	record := v1alpha1.RevivalsOf(job)
-	troubled := slices.ContainsFunc(pods, func(pod observe.Sighting) bool {
-		leaving := !pod.GoneAt.IsZero() || pod.DeletionTimestamp != nil
-		broken := pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodUnknown
-		return leaving || broken || pod.Annotations[v1alpha1.RestartRequestedAnnotation] != ""
-	})
+	troubled := slices.ContainsFunc(pods, decide.Pod.Troubled)
 	switch state := job.Status.State; {
 	case record.Final != nil:
-		hasPod := len(pods) > 0 && pods[len(pods)-1].GoneAt.IsZero()
+		hasPod := len(pods) > 0 && !pods[len(pods)-1].Gone
 		return hasPod || state == prowv1.PendingState
 	case state == prowv1.PendingState:
-		return troubled || len(record.Revivals) > 0
+		mayBeStuck := metav1.HasAnnotation(job.ObjectMeta, v1alpha1.OriginalSpecAnnotation) && len(pods) > 0 && pods[len(pods)-1].Spec.NodeName == ""
+		return troubled || mayBeStuck || len(record.Revivals) > 0
 	case state == prowv1.FailureState, state == prowv1.ErrorState:
 		return troubled && job.Complete() && time.Since(job.Status.CompletionTime.Time) < hindsight
 	}

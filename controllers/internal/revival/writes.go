@@ -17,6 +17,7 @@ import (
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/decide"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
 // patch changes a job only if it is still as it was read. That is what counts each loss once, and
@@ -40,10 +41,20 @@ func (c *Controller) patch(ctx context.Context, job *prowv1.ProwJob, change func
 	return err
 }
 
+func (c *Controller) annotate(ctx context.Context, job *prowv1.ProwJob, key, value string) error {
+	return c.patch(ctx, job, func(job *prowv1.ProwJob, _ *v1alpha1.RevivalRecord) {
+		metav1.SetMetaDataAnnotation(&job.ObjectMeta, key, value)
+	})
+}
+
 func (c *Controller) record(ctx context.Context, job *prowv1.ProwJob, action decide.Action) error {
 	err := c.patch(ctx, job, func(job *prowv1.ProwJob, record *v1alpha1.RevivalRecord) {
 		if n := len(record.Revivals); n > 0 && record.Revivals[n-1].NextBuildID == "" {
 			record.Revivals[n-1].NextBuildID = action.Loss.BuildID
+			c.closeBuild(ctx, job, record.Revivals[n-1])
+		}
+		if action.NextSpec != nil {
+			placement.Replace(job, action.NextSpec)
 		}
 		record.Revivals = append(record.Revivals, action.Loss)
 		job.Status.PodRevivalCount = len(record.Revivals)
@@ -57,11 +68,15 @@ func (c *Controller) record(ctx context.Context, job *prowv1.ProwJob, action dec
 
 // announce has Crier report the job as pending once more. Otherwise the pull request would link to
 // the lost pod's page until the job ends, and the new build's folder would lack its prowjob.json.
-func (c *Controller) announce(ctx context.Context, job *prowv1.ProwJob) error {
+// Nor would the new pod get the finalizer that keeps it for its podinfo.json.
+func (c *Controller) announce(ctx context.Context, job *prowv1.ProwJob, description string) error {
 	return c.patch(ctx, job, func(job *prowv1.ProwJob, record *v1alpha1.RevivalRecord) {
-		record.Revivals[len(record.Revivals)-1].NextBuildID = job.Status.BuildID
-		delete(job.Status.PrevReportStates, "github-reporter")
-		delete(job.Status.PrevReportStates, "gcsreporter")
+		lost := &record.Revivals[len(record.Revivals)-1]
+		lost.NextBuildID, job.Status.Description = job.Status.BuildID, description
+		c.closeBuild(ctx, job, *lost)
+		for _, reporter := range []string{"github-reporter", "gcsreporter", crier.ReporterName} {
+			delete(job.Status.PrevReportStates, reporter)
+		}
 	})
 }
 

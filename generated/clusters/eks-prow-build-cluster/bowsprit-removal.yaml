@@ -207,6 +207,7 @@ data:
         onRebalance: true
         onMaintenance: true
         renew: true
+        afterRefusals: 5
       spot:
         min: 0
         enabled: true
@@ -222,6 +223,7 @@ data:
         onRebalance: true
         onMaintenance: true
         renew: true
+        afterRefusals: 5
 ---
 apiVersion: apps/v1
 kind: Deployment

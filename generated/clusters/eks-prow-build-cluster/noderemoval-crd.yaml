@@ -123,6 +123,7 @@ spec:
                 - SpotInterruption
                 - Drift
                 - Expiry
+                - Refusals
                 type: string
             type: object
             x-kubernetes-validations:

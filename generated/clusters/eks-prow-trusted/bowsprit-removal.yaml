@@ -203,6 +203,7 @@ data:
         onRebalance: true
         onMaintenance: true
         renew: true
+        afterRefusals: 0
 ---
 apiVersion: apps/v1
 kind: Deployment

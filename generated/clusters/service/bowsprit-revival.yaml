@@ -23,9 +23,6 @@ rules:
   resources: [prowjobs]
   verbs: [get, list, watch, patch]
 - apiGroups: [""]
-  resources: [secrets]
-  verbs: [create]
-- apiGroups: [""]
   resourceNames: [bowsprit-revival]
   resources: [secrets]
   verbs: [get, update]
@@ -39,9 +36,6 @@ rules:
 - apiGroups: [""]
   resources: [events]
   verbs: [create, patch]
-- apiGroups: [""]
-  resources: [pods]
-  verbs: [list, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -70,7 +64,7 @@ metadata:
 rules:
 - apiGroups: [admissionregistration.k8s.io]
   resourceNames: [bowsprit-revival]
-  resources: [validatingwebhookconfigurations]
+  resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
   verbs: [get, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -88,6 +82,61 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
   name: bowsprit-revival
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: bowsprit-revival
+  labels:
+    app.kubernetes.io/name: bowsprit-revival
+    app.kubernetes.io/part-of: bowsprit
+spec:
+  matchConstraints:
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+    - resourceNames:
+      - bowsprit-revival
+      operations:
+      - UPDATE
+      apiGroups:
+      - admissionregistration.k8s.io
+      apiVersions:
+      - v1
+      resources:
+      - mutatingwebhookconfigurations
+      - validatingwebhookconfigurations
+      scope: Cluster
+    matchPolicy: Equivalent
+  validations:
+  - expression: size(object.webhooks) == size(oldObject.webhooks) && object.webhooks.all(is, oldObject.webhooks.exists(was, is.?name == was.?name && is.?clientConfig.?service == was.?clientConfig.?service && is.?clientConfig.?url == was.?clientConfig.?url && is.?rules == was.?rules && is.?failurePolicy == was.?failurePolicy && is.?matchPolicy == was.?matchPolicy && is.?namespaceSelector == was.?namespaceSelector && is.?objectSelector == was.?objectSelector && is.?sideEffects == was.?sideEffects && is.?timeoutSeconds == was.?timeoutSeconds && is.?admissionReviewVersions == was.?admissionReviewVersions && is.?matchConditions == was.?matchConditions && is.?reinvocationPolicy == was.?reinvocationPolicy))
+    message: the revival controller may change only the caBundle of its webhooks
+  matchConditions:
+  - name: the-controller
+    expression: request.userInfo.username == "system:serviceaccount:prow:bowsprit-revival"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: bowsprit-revival
+  labels:
+    app.kubernetes.io/name: bowsprit-revival
+    app.kubernetes.io/part-of: bowsprit
+spec:
+  policyName: bowsprit-revival
+  validationActions:
+  - Deny
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: bowsprit-revival
+  namespace: prow
+  labels:
+    app.kubernetes.io/name: bowsprit-revival
+    app.kubernetes.io/part-of: bowsprit
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -111,6 +160,18 @@ data:
     optOut:
       publishing:
         trusted: true
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata:
+  name: bowsprit-revival
+  labels:
+    app.kubernetes.io/name: bowsprit-revival
+    app.kubernetes.io/part-of: bowsprit
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
+value: 1000000
+description: Keeps the revival controller running when nodes are short, which is when jobs need it.
 ---
 apiVersion: v1
 kind: Service
@@ -157,7 +218,7 @@ metadata:
     app.kubernetes.io/name: bowsprit-revival
     app.kubernetes.io/part-of: bowsprit
 spec:
-  replicas: 2
+  replicas: 1
   selector:
     matchLabels:
       app.kubernetes.io/name: bowsprit-revival
@@ -243,6 +304,171 @@ spec:
         fsGroup: 65532
         seccompProfile:
           type: RuntimeDefault
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - key: bowsprit.dev/capacity
+                operator: NotIn
+                values:
+                - spot
+              - key: eks.amazonaws.com/capacityType
+                operator: NotIn
+                values:
+                - SPOT
+              - key: karpenter.sh/capacity-type
+                operator: NotIn
+                values:
+                - spot
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - labelSelector:
+              matchLabels:
+                app.kubernetes.io/name: bowsprit-revival
+                app.kubernetes.io/part-of: bowsprit
+              matchExpressions:
+              - key: bowsprit.dev/door
+                operator: NotIn
+                values:
+                - first
+            topologyKey: kubernetes.io/hostname
+      priorityClassName: bowsprit-revival
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels:
+            app.kubernetes.io/name: bowsprit-revival
+            app.kubernetes.io/part-of: bowsprit
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: bowsprit-revival-second
+  namespace: prow
+  labels:
+    app.kubernetes.io/name: bowsprit-revival
+    app.kubernetes.io/part-of: bowsprit
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: bowsprit-revival
+      app.kubernetes.io/part-of: bowsprit
+      bowsprit.dev/door: second
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: bowsprit-revival
+        app.kubernetes.io/part-of: bowsprit
+        bowsprit.dev/door: second
+    spec:
+      volumes:
+      - name: policy
+        configMap:
+          name: bowsprit-revival
+      - name: kubeconfigs
+        secret:
+          secretName: kubeconfigs
+      containers:
+      - name: bowsprit-revival
+        image: ghcr.io/bowsprit-ci/bowsprit-controller:v0.1.0
+        args:
+        - revival
+        - --namespace=prow
+        - --metrics-address=:9090
+        - --health-address=:8081
+        - --policy=/etc/bowsprit/policy.yaml
+        - --kubeconfig-dir=/etc/kubeconfigs
+        - --pod-namespace=test-pods
+        - --webhook-address=:9443
+        ports:
+        - name: metrics
+          containerPort: 9090
+        - name: health
+          containerPort: 8081
+        - name: webhook
+          containerPort: 9443
+        env:
+        - name: AWS_REGION
+          value: us-east-2
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 100m
+            memory: 512Mi
+        volumeMounts:
+        - name: policy
+          readOnly: true
+          mountPath: /etc/bowsprit
+        - name: kubeconfigs
+          readOnly: true
+          mountPath: /etc/kubeconfigs
+        livenessProbe:
+          httpGet:
+            path: /healthz
+            port: health
+          timeoutSeconds: 5
+          periodSeconds: 20
+          failureThreshold: 3
+        readinessProbe:
+          httpGet:
+            path: /readyz
+            port: health
+          timeoutSeconds: 5
+          periodSeconds: 5
+          failureThreshold: 3
+        lifecycle:
+          preStop:
+            sleep:
+              seconds: 5
+        securityContext:
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+          allowPrivilegeEscalation: false
+      serviceAccountName: bowsprit-revival
+      securityContext:
+        runAsUser: 65532
+        runAsGroup: 65532
+        runAsNonRoot: true
+        fsGroup: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - key: bowsprit.dev/capacity
+                operator: NotIn
+                values:
+                - spot
+              - key: eks.amazonaws.com/capacityType
+                operator: NotIn
+                values:
+                - SPOT
+              - key: karpenter.sh/capacity-type
+                operator: NotIn
+                values:
+                - spot
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - labelSelector:
+              matchLabels:
+                app.kubernetes.io/name: bowsprit-revival
+                app.kubernetes.io/part-of: bowsprit
+              matchExpressions:
+              - key: bowsprit.dev/door
+                operator: NotIn
+                values:
+                - second
+            topologyKey: kubernetes.io/hostname
+      priorityClassName: bowsprit-revival
       topologySpreadConstraints:
       - maxSkew: 1
         topologyKey: kubernetes.io/hostname
@@ -340,3 +566,68 @@ webhooks:
     expression: object.?status.?state != oldObject.?status.?state || object.?status.?description != oldObject.?status.?description
   - name: not-our-own
     expression: request.userInfo.username != "system:serviceaccount:prow:bowsprit-revival"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: bowsprit-revival
+  labels:
+    app.kubernetes.io/name: bowsprit-revival
+    app.kubernetes.io/part-of: bowsprit
+webhooks:
+- name: intake.revival.bowsprit.dev
+  clientConfig:
+    service:
+      namespace: prow
+      name: bowsprit-revival
+      path: /new-prowjobs
+      port: 443
+  rules:
+  - operations:
+    - CREATE
+    apiGroups:
+    - prow.k8s.io
+    apiVersions:
+    - v1
+    resources:
+    - prowjobs
+    scope: Namespaced
+  failurePolicy: Ignore
+  namespaceSelector:
+    matchLabels:
+      kubernetes.io/metadata.name: prow
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
+  admissionReviewVersions:
+  - v1
+  matchConditions:
+  - name: changed-or-spot-first
+    expression: object.metadata.?annotations["bowsprit.dev/original-spec"].hasValue() || object.metadata.?annotations["bowsprit.dev/capacity"].orValue("") == "spot-first"
+- name: intake.second.revival.bowsprit.dev
+  clientConfig:
+    service:
+      namespace: prow
+      name: bowsprit-revival-second
+      path: /new-prowjobs
+      port: 443
+  rules:
+  - operations:
+    - CREATE
+    apiGroups:
+    - prow.k8s.io
+    apiVersions:
+    - v1
+    resources:
+    - prowjobs
+    scope: Namespaced
+  failurePolicy: Ignore
+  namespaceSelector:
+    matchLabels:
+      kubernetes.io/metadata.name: prow
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 3
+  admissionReviewVersions:
+  - v1
+  matchConditions:
+  - name: changed-or-spot-first
+    expression: object.metadata.?annotations["bowsprit.dev/original-spec"].hasValue() || object.metadata.?annotations["bowsprit.dev/capacity"].orValue("") == "spot-first"

@@ -2,9 +2,13 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit"
@@ -17,18 +21,29 @@ func newHealthCommand() *cobra.Command {
 	var request health.Request
 	var write printer[health.Report]
 	var apply bool
+	var headers []string
+	var discount string
 	cmd := &cobra.Command{
 		Use:   "health [JOB...]",
-		Short: "Judge jobs by their runs: moves, sizes, and which should block merges",
+		Short: "Judge jobs by their runs: moves, sizes, spot, and which should block merges",
 		Example: `  # Judge every job by the runs that the service cluster still has.
   bowsprit health --context service
 
   # Add an older snapshot of Deck's runs, and usage from Prometheus.
   bowsprit health --runs monday.js --runs https://prow.example.com --prometheus http://localhost:9090
 
+  # See which jobs should run on spot, if it costs 65% less.
+  bowsprit health --context service --spot-discount 65
+
   # Write one job's proposals into the CUE.
   bowsprit health --runs https://prow.example.com --apply pull-widget-test`,
 		ValidArgsFunction: completeJobs,
+		PreRunE: func(*cobra.Command, []string) (err error) {
+			if request.Headers, err = parseHeaders(headers); err == nil && discount != "" {
+				request.SpotDiscount, err = parseDiscount(discount)
+			}
+			return err
+		},
 		RunE: work(func(cmd *cobra.Command, jobs []string) error {
 			request.Jobs = jobs
 			open := readWorkspace
@@ -46,10 +61,33 @@ func newHealthCommand() *cobra.Command {
 	}
 	cmd.Flags().StringArrayVar(&request.Snapshots, "runs", nil, "read runs from this `SOURCE`, a file or Deck's URL, and not from the cluster; may be repeated")
 	cmd.Flags().StringArrayVar(&request.Prometheus, "prometheus", nil, "read usage from the Prometheus at this `URL`; may be repeated")
+	cmd.Flags().StringArrayVar(&headers, "prometheus-header", nil, "send each Prometheus this `HEADER`, such as \"X-Scope-OrgID: ci\"; may be repeated")
+	cmd.Flags().StringVar(&discount, "spot-discount", "", "propose capacities, given that spot costs this `PERCENT` less than on-demand")
 	addFormatFlag(cmd, &write, "the report", []outputFormat[health.Report]{{"text", health.Report.WriteText}, {"json", health.Report.WriteJSON}})
 	cmd.Flags().BoolVar(&apply, "apply", false, "write the proposals into the CUE")
 	addClusterFlags(cmd, &request.Cluster)
 	return cmd
+}
+
+// parseHeaders does not quote a wrong one, which may hold a token.
+func parseHeaders(lines []string) (http.Header, error) {
+	headers := http.Header{}
+	for _, line := range lines {
+		name, value, found := strings.Cut(line, ":")
+		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, errors.New(`write --prometheus-header as "NAME: VALUE"`)
+		}
+		headers.Add(name, strings.TrimSpace(value))
+	}
+	return headers, nil
+}
+
+func parseDiscount(text string) (float64, error) {
+	percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	if inRange := percent >= 1 && percent <= 99; err != nil || !inRange {
+		return 0, fmt.Errorf("--spot-discount is %q; give a percentage from 1 to 99, such as 65", text)
+	}
+	return percent, nil
 }
 
 func examine(cmd *cobra.Command, built *workspace.Built, request health.Request, write printer[health.Report]) (health.Report, error) {

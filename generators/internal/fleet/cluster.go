@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/revivalpolicy"
 )
 
 // JobServiceAccount is the one that every build cluster has for jobs.
@@ -53,7 +55,11 @@ type Cluster struct {
 	// Karpenter is nil unless the cluster has pools, or settings for it.
 	Karpenter *Karpenter `json:"karpenter"`
 
-	Revival v1alpha1.RevivalPolicy `json:"revival"`
+	Revival             v1alpha1.RevivalPolicy  `json:"revival"`
+	ShutdownGracePeriod metav1.Duration         `json:"shutdownGracePeriod,omitzero"`
+	SpotStorm           revivalpolicy.SpotStorm `json:"spotStorm"`
+	// UsesCapacity means that some job of the fleet has a capacity.
+	UsesCapacity bool `json:"-"`
 }
 
 // Offers is what jobs can use on a cluster, by name.

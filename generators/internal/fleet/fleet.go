@@ -55,7 +55,7 @@ type Job struct {
 	// Fields are in the form of package job, with sizes written out. Each keeps the position
 	// of the layer that set it.
 	Fields *tree.Node
-	// Written is Fields without the GOMAXPROCS that its cluster may add.
+	// Written is Fields without the GOMAXPROCS that its cluster may add, or the affinity that follows from its capacity.
 	Written *tree.Node
 	// Own is what the job itself states, under its key.
 	Own *tree.Node
@@ -116,6 +116,8 @@ type builder struct {
 	findings diag.List
 	// clusterNames is nil when they could not be read.
 	clusterNames []string
+	// warnedOfRedSpot keeps one default from giving a warning for each of thousands of jobs.
+	warnedOfRedSpot bool
 }
 
 // Build checks the packages and applies defaults. It marks what it refuses in their trees.
@@ -135,5 +137,6 @@ func Build(loaded load.Loaded) (*Fleet, diag.List) {
 	b.followCPULimits()
 	b.addRules(packages[paths.Prow].Get("rules"), loaded.Conditions)
 	b.addRevival(packages[paths.Prow])
+	b.placeByCapacity()
 	return b.fleet, b.findings
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/instance"
 )
 
-// CapacityLabel is on each node of a pool. Its value is "spot" or "on-demand".
-const CapacityLabel = "karpenter.sh/capacity-type"
-
 // NodePool is a Karpenter NodePool, and its node class.
 type NodePool struct {
 	InstanceTypes    []string          `json:"instanceTypes"`

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/instance"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
 // NodeSource is a node group or a pool, as a pod sees it.
@@ -62,8 +63,8 @@ func (c *Cluster) groupSource(name string) NodeSource {
 		labels := c.nodeLabels(source.Arch, group.InstanceType)
 		if group.Managed {
 			labels[names.ManagedGroupLabel] = name
-			labels["eks.amazonaws.com/capacityType"] = strings.ToUpper(strings.ReplaceAll(group.Capacity, "-", "_"))
 		}
+		maps.Copy(labels, group.CapacityLabels())
 		maps.Copy(labels, group.Labels)
 		yield(NodeKind{labels, group.Allocatable.list()})
 	}
@@ -96,7 +97,7 @@ func (c *Cluster) poolSource(name string) NodeSource {
 			for _, capacity := range pool.Capacity {
 				for _, zone := range zones {
 					labels := c.nodeLabels(pool.Arch, machine.Type)
-					labels[names.PoolLabel], labels[CapacityLabel], labels[k.FamilyLabel()], labels[corev1.LabelTopologyZone] = name, capacity, machine.Family, zone
+					labels[names.PoolLabel], labels[placement.PoolLabel], labels[k.FamilyLabel()], labels[corev1.LabelTopologyZone] = name, capacity, machine.Family, zone
 					if k.Mode == KarpenterAuto {
 						labels["eks.amazonaws.com/compute-type"] = "auto"
 					}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
@@ -19,11 +20,20 @@ import (
 type Revival struct {
 	Pos        diag.Pos
 	Config     revivalpolicy.Config
-	Controller Component
+	Controller RevivalController
 	// OptOut has the rules as they were written.
 	OptOut *tree.Node
+	// RetriesMemory means that some job may be revived with more memory.
+	RetriesMemory bool
 	// gaps are the settings that leave some job relying on Plank's own restarts.
 	gaps []gap
+}
+
+// RevivalController is the settings of its Deployments.
+type RevivalController struct {
+	Component
+	NodeSelector map[string]string   `json:"nodeSelector"`
+	Tolerations  []corev1.Toleration `json:"tolerations"`
 }
 
 type gap struct {
@@ -39,9 +49,10 @@ type layer struct {
 
 type revivalSettings struct {
 	v1alpha1.RevivalPolicy
-	MaxPerHour int                           `json:"maxPerHour"`
-	OptOut     map[string]revivalpolicy.Rule `json:"optOut"`
-	Controller Component                     `json:"controller"`
+	MaxPerHour        int                           `json:"maxPerHour"`
+	MaxPerHourPerRepo *int                          `json:"maxPerHourPerRepo"`
+	OptOut            map[string]revivalpolicy.Rule `json:"optOut"`
+	Controller        RevivalController             `json:"controller"`
 }
 
 // readRevivalSettings gives the defaults for a section with errors. The policy's own fields stay
@@ -71,11 +82,14 @@ func (b *builder) addRevival(pkg *tree.Node) {
 	revival := &Revival{
 		Pos: cmp.Or(written, pkg.Get("installation")).Pos, Controller: settings.Controller, OptOut: written.Get("optOut"),
 		Config: revivalpolicy.Config{
-			MaxPerHour: settings.MaxPerHour, OptOut: settings.OptOut,
+			MaxPerHour: settings.MaxPerHour, MaxPerHourPerRepo: settings.MaxPerHourPerRepo, OptOut: settings.OptOut,
 			Clusters: map[string]revivalpolicy.Cluster{},
 		},
 	}
-	layers := b.revivalLayers()
+	if fleet.hasInRepoJobs() {
+		revival.Config.InRepo = &revivalpolicy.InRepo{}
+	}
+	layers := b.revivalLayers(revival.Config.InRepo)
 	for _, cluster := range fleet.Clusters {
 		policy := settings.RevivalPolicy
 		if cluster.Role == RoleExternal {
@@ -88,6 +102,7 @@ func (b *builder) addRevival(pkg *tree.Node) {
 		watched := cluster.Role != RoleService && ptr.Deref(policy.Enabled, true)
 		for _, l := range layers[cluster.Name] {
 			merged := revivalpolicy.Merge(policy, l.own)
+			revival.RetriesMemory = revival.RetriesMemory || merged.RetryMemoryUpTo != nil
 			switch enabled := ptr.Deref(merged.Enabled, true); {
 			case !ptr.Deref(l.own.Enabled, true):
 			case !enabled:
@@ -100,7 +115,7 @@ func (b *builder) addRevival(pkg *tree.Node) {
 			watched = watched || ptr.Deref(merged.Enabled, true)
 		}
 		if watched {
-			revival.Config.Clusters[cluster.Name] = revivalpolicy.Cluster{Trusted: cluster.Trusted, Policy: policy}
+			revival.Config.Clusters[cluster.Name] = revivalpolicy.Cluster{Trusted: cluster.Trusted, Policy: policy, ShutdownGrace: cluster.ShutdownGracePeriod}
 		}
 	}
 	if len(revival.Config.Clusters) > 0 {
@@ -109,7 +124,8 @@ func (b *builder) addRevival(pkg *tree.Node) {
 }
 
 // revivalLayers returns, for each cluster that Plank may start a pod on, the distinct policies of its jobs.
-func (b *builder) revivalLayers() map[string][]layer {
+// It has inRepo, if there is one, vouch for them.
+func (b *builder) revivalLayers(inRepo *revivalpolicy.InRepo) map[string][]layer {
 	f, layers, seen := b.fleet, map[string][]layer{}, map[[2]string]bool{}
 	for _, job := range f.Jobs {
 		if !job.runsInPod() {
@@ -123,6 +139,9 @@ func (b *builder) revivalLayers() map[string][]layer {
 		own, err := revivalpolicy.ParseAnnotation(text)
 		if err != nil && annotation != nil {
 			b.findings.About(diag.Job(job.Name)).ByRule(SettingApplies).Warnf(annotation.Pos, "", "%v; write revival: {...} on the job instead", err)
+		}
+		if inRepo != nil && text != "" && job.Repo() != "" {
+			inRepo.Vouch(job.Repo(), job.Name, own)
 		}
 		if key := [2]string{cluster, text}; !seen[key] {
 			seen[key] = true
@@ -141,7 +160,11 @@ func (b *builder) revivalLayers() map[string][]layer {
 
 // HasUnseenJobs reports whether jobs are kept in other repos, or moved by Prow's scheduler.
 func (f *Fleet) HasUnseenJobs() bool {
-	return f.Config.Get("scheduler", "enabled").True() || slices.ContainsFunc(f.Config.Get("in_repo_config", "enabled").Each(), (*tree.Node).True)
+	return f.Config.Get("scheduler", "enabled").True() || f.hasInRepoJobs()
+}
+
+func (f *Fleet) hasInRepoJobs() bool {
+	return slices.ContainsFunc(f.Config.Get("in_repo_config", "enabled").Each(), (*tree.Node).True)
 }
 
 // RevivalReplacesPlank reports whether plank.max_revivals is to be 0. Plank otherwise restarts an

@@ -31,8 +31,8 @@ var additions embed.FS
 // Fleet is the lab that a package's tests share.
 type Fleet struct {
 	labtest.Shared
-	job     config.Periodic
-	history history
+	periodics []config.Periodic
+	history   history
 }
 
 // New takes the text of a CUE file in clusters/ that fills in _groups and _pools. The autoscaler and Karpenter leave empty
@@ -68,7 +68,7 @@ func (f *Fleet) install(ctx context.Context, l *lab.Lab, groups string) error {
 	if err != nil {
 		return err
 	}
-	f.job = generated.Periodics[slices.IndexFunc(generated.Periodics, func(p config.Periodic) bool { return p.Name == "drained" })]
+	f.periodics = generated.Periodics
 	return f.history.follow(ctx, l)
 }
 

@@ -33,6 +33,7 @@ type history struct {
 // PodLife is when a watch saw a pod of one of the groups.
 type PodLife struct {
 	Name, Group, Node string
+	UID               types.UID
 	Job               bool
 	// Bound and Ended are zero until then.
 	Created, Bound, Ended time.Time
@@ -101,7 +102,7 @@ func (h *history) sawPod(pod *corev1.Pod, gone bool) {
 	}
 	life := h.pods[pod.UID]
 	if life == nil {
-		life = &PodLife{Name: pod.Name, Group: group, Job: drainplan.IsJob(pod), Created: time.Now()}
+		life = &PodLife{Name: pod.Name, UID: pod.UID, Group: group, Job: drainplan.IsJob(pod), Created: time.Now()}
 		h.pods[pod.UID] = life
 	}
 	if life.Bound.IsZero() && pod.Spec.NodeName != "" {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
+	"sigs.k8s.io/prow/pkg/config"
 	"sigs.k8s.io/prow/pkg/pjutil"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
@@ -104,8 +105,20 @@ type Job struct {
 
 // NewJob does not wait for the pod.
 func (g *Group) NewJob(node *corev1.Node, changes ...func(*prowv1.ProwJob)) Job {
-	job := new(pjutil.NewProwJob(pjutil.PeriodicSpec(g.job), g.job.Labels, g.job.Annotations)).DeepCopy()
+	return g.NewJobOf("drained", node, changes...)
+}
+
+// NewRun returns what horologium would make of one of the fleet's periodics.
+func (f *Fleet) NewRun(name string) *prowv1.ProwJob {
+	periodic := f.periodics[slices.IndexFunc(f.periodics, func(p config.Periodic) bool { return p.Name == name })]
+	job := new(pjutil.NewProwJob(pjutil.PeriodicSpec(periodic), periodic.Labels, periodic.Annotations)).DeepCopy()
 	job.Namespace = operator.ProwNamespace
+	return job
+}
+
+// NewJobOf is NewJob for another periodic.
+func (g *Group) NewJobOf(periodic string, node *corev1.Node, changes ...func(*prowv1.ProwJob)) Job {
+	job := g.NewRun(periodic)
 	g.Place(job.Spec.PodSpec, node)
 	for _, change := range changes {
 		change(job)

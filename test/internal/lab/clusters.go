@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -26,6 +27,8 @@ type ClusterOptions struct {
 	// Groups defaults to one group, named as the cluster, of 2 to 10 nodes.
 	Groups     []asg.Group
 	Autoscaler autoscaler.Timing
+	// NodeGrace is as in cluster.Options.
+	NodeGrace time.Duration
 }
 
 // Cluster is a control plane with its nodes and workloads.
@@ -47,7 +50,7 @@ func (l *Lab) startClusters(ctx context.Context, all []ClusterOptions, bin strin
 		l.Clusters = append(l.Clusters, c)
 		wg.Go(func() {
 			c.Cluster, errs[i] = cluster.Start(ctx, cluster.Options{
-				Name: opts.Name, Bin: bin, Proxy: c.Proxy.URL("default"), RealImages: slices.Collect(maps.Keys(programs)),
+				Name: opts.Name, NodeGrace: opts.NodeGrace, Bin: bin, Proxy: c.Proxy.URL("default"), RealImages: slices.Collect(maps.Keys(programs)),
 				Dir: filepath.Join(l.Dir, "clusters", opts.Name), Logs: filepath.Join(l.Dir, "logs", opts.Name),
 			})
 		})
@@ -102,7 +105,7 @@ func (l *Lab) populate(ctx context.Context, c *Cluster, opts ClusterOptions, pro
 	running, cancel := context.WithCancel(context.Background())
 	var wg sync.WaitGroup
 	wg.Go(func() {
-		autoscaler.Run(running, c.Cluster, l.AutoScaling.Client(), opts.Autoscaler, slog.New(slog.NewTextHandler(log, nil)))
+		autoscaler.Run(running, c.Cluster, l.AutoScaling, opts.Autoscaler, slog.New(slog.NewTextHandler(log, nil)))
 	})
 	l.stops = append(l.stops, func() { cancel(); wg.Wait(); _ = log.Close() })
 

@@ -56,3 +56,11 @@ _pools: {
 	"forced-pool": terminationGracePeriod: "5s"
 	"limit-pool": limits: nodes: 1
 }
+
+// For spot_test.go. The autoscaler finds a pair's on-demand group first, so only its ranking can put spot ahead.
+_groups: mixed: {}
+_groups: "mixed-spot": {capacity: "spot", labels: "example.com/group": "mixed"}
+_pools: "mixed-pool": capacity: ["spot", "on-demand"]
+_groups: refusing: drain: afterRefusals:       3
+_pools: "refusing-pool": drain: afterRefusals: 3
+clusters: "eks-prow-build-cluster": spotStorm: {nodes: 3, pause: "45s"}

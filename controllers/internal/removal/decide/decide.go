@@ -62,10 +62,11 @@ type Step struct {
 	Enqueue, Dequeue bool
 	// Create and Drop are placeholders.
 	Create, Drop []*corev1.Pod
-	// Restart has the jobs to be given a new pod at once, for Cause.
-	Restart []*corev1.Pod
-	Cause   v1alpha1.Cause
-	Evict   []Eviction
+	// Restart has the jobs to be given a new pod, for Cause. They may clean up until RestartBy, if that is set.
+	Restart   []*corev1.Pod
+	Cause     v1alpha1.Cause
+	RestartBy time.Time
+	Evict     []Eviction
 	// Delete has the pods to force past their disruption budgets.
 	Delete       []*corev1.Pod
 	GraceSeconds *int64

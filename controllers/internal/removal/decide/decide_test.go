@@ -217,9 +217,15 @@ func TestJobsAndEvictions(t *testing.T) {
 		}, awaits + "; create room for replicaset; NodeLost job"},
 		"spot, time runs out": {func(s *scene) { s.spec.Source, s.spec.Deadline = spot, ago(-time.Minute); s.pod("Job"); s.reserved("") }, leaving + "; evict job"},
 		"spot, a job runs on": {func(s *scene) {
-			s.spec.Source = spot
-			s.pod("job").Annotations = map[string]string{v1alpha1.RestartRequestedAnnotation: "NodeLost"}
+			s.spec.Source, s.spec.Deadline = spot, ago(-time.Minute)
+			s.pod("job").Annotations = map[string]string{
+				v1alpha1.RestartRequestedAnnotation: "NodeLost", v1alpha1.RestartDeadlineAnnotation: s.spec.Deadline.Format(time.RFC3339),
+			}
 		}, "Evicting AwaitingReclaim"},
+		"spot, a job expects its whole grace period": {func(s *scene) {
+			s.spec.Source = spot
+			s.pod("job").Annotations = map[string]string{v1alpha1.RestartRequestedAnnotation: "Drained"}
+		}, "Evicting AwaitingReclaim; NodeLost job"},
 		"spot never forces":     {func(s *scene) { s.spec.Source, s.policy.AtDeadline = spot, "force"; s.blocked("bare") }, "Evicting EvictionBlocked"},
 		"spot, nothing happens": {func(s *scene) { s.spec.Source, s.spec.Deadline = spot, ago(time.Hour) }, "Failed NotReclaimed"},
 	}.run(t)

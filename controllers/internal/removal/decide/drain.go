@@ -123,12 +123,27 @@ func (d *decision) grace() *int64 {
 	return nil
 }
 
-// restart asks the revival controller for a new pod for each job that has not yet asked.
+// restart asks the revival controller for a new pod for each job that has not yet asked, or that expects more time than it has.
 func (d *decision) restart(cause v1alpha1.Cause, pods []*corev1.Pod) {
-	d.Cause = cause
+	d.Cause, d.RestartBy = cause, d.cleanUpEnds()
 	for _, pod := range pods {
-		if drainplan.IsJob(pod) && pod.Annotations[v1alpha1.RestartRequestedAnnotation] == "" {
+		told, err := time.Parse(time.RFC3339, pod.Annotations[v1alpha1.RestartDeadlineAnnotation])
+		hasLessTime := !d.RestartBy.IsZero() && (err != nil || d.RestartBy.Before(told))
+		if drainplan.IsJob(pod) && (pod.Annotations[v1alpha1.RestartRequestedAnnotation] == "" || hasLessTime) {
 			d.Restart = append(d.Restart, pod)
 		}
 	}
+}
+
+// cleanUpEnds is when a restarted job's time runs out, or zero if it has its own grace period.
+func (d *decision) cleanUpEnds() time.Time {
+	switch grace := d.grace(); {
+	case d.provider.endsAtOnce() && (d.provider.isEnding() || !d.provider.lists() && d.Trouble == nil):
+		return d.Now
+	case d.urgent():
+		return d.Status.Deadline.Time
+	case grace != nil:
+		return d.Now.Add(time.Duration(*grace) * time.Second)
+	}
+	return time.Time{}
 }

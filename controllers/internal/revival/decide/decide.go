@@ -7,10 +7,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 	"sigs.k8s.io/prow/pkg/kube"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 	"github.com/bowsprit-ci/bowsprit/internal/revivalpolicy"
 )
 
@@ -32,11 +34,16 @@ type Snapshot struct {
 	// Pods are those known, oldest first. All but the last are gone.
 	Pods   []Pod
 	Policy revivalpolicy.Policy
-	// HourlyLimit is the fleet's, if it has been reached.
-	HourlyLimit *int
-	// Crowded means that no further job may be kept waiting for its pod's grace period.
-	Crowded bool
-	Now     time.Time
+	// HourlyLimit says which limit for the hour has been reached, if one has.
+	HourlyLimit string
+	// Spec is what the next pod would be made from, or nil. It is not changed.
+	Spec *corev1.PodSpec
+	// Widened is Spec with the affinity that the job began with, if we have since ruled out some nodes.
+	Widened  *corev1.PodSpec
+	Capacity placement.Capacity
+	// HandedBack is a pod for which no replica may hold the job any longer.
+	HandedBack types.UID
+	Now        time.Time
 	// plankReacted means that Plank has ended the job for what befell its pod, and so not for a timeout.
 	plankReacted bool
 }
@@ -44,13 +51,17 @@ type Snapshot struct {
 // Step is a kind of action. Each makes one change, after which the controller can be killed.
 type Step string
 
-// The steps. A revival is Record, perhaps Wait, Remove and Announce.
+// The steps. A revival is Record, perhaps Interrupt and Wait, Remove and Announce.
 const (
 	Nothing Step = ""
 	// Record adds the loss to the job's revivals.
 	Record Step = "record"
-	// Wait lets a recorded pod clean up, or Plank own up to a deletion.
+	// Interrupt tells a recorded pod's test to stop, and gives it time to clean up.
+	Interrupt Step = "interrupt"
+	// Wait lets a recorded pod clean up or back off, or lets time tell whether a pod is lost.
 	Wait Step = "wait"
+	// HandBack wakes Plank for a pod that has proved not to be lost.
+	HandBack Step = "hand-back"
 	// Remove deletes a recorded pod, upon which Plank makes a new one.
 	Remove Step = "remove"
 	// Announce notes the new pod's build, and has Crier link to it.
@@ -72,18 +83,21 @@ const (
 	ErrorOnEviction    Reason = "ErrorOnEviction"
 	ResultKept         Reason = "ResultKept"
 	ResultOverwritten  Reason = "ResultOverwritten"
+	OutOfMemory        Reason = "OutOfMemory"
 )
 
 // Action is what to do next.
 type Action struct {
 	Step Step
 	Pod  Pod
-	// Loss and Description are for Record and End, State and Reason for End, and Until for Wait.
+	// Loss and Description are for Record and End, Description also for Announce, State and Reason for End, and Until for Interrupt and Wait.
 	Loss        v1alpha1.PodLoss
 	Description string
 	State       prowv1.ProwJobState
 	Reason      Reason
 	Until       time.Time
+	// NextSpec is for Record, if the next pod is to differ.
+	NextSpec *corev1.PodSpec
 }
 
 // Next returns the next step for a job.
@@ -114,7 +128,10 @@ func Next(s Snapshot) Action {
 	unannounced := len(revivals) > 0 && revivals[len(revivals)-1].NextBuildID == ""
 	knownToPlank := exists && current.Labels[kube.ProwBuildIDLabel] == s.Status.BuildID
 	if unannounced && knownToPlank {
-		return Action{Step: Announce, Pod: current}
+		return Action{Step: Announce, Pod: current, Description: s.announcement()}
+	}
+	if exists {
+		return s.widen(current)
 	}
 	return Action{}
 }
@@ -122,9 +139,14 @@ func Next(s Snapshot) Action {
 // Rehearse returns the Records and the End that a job would have had, had it stayed pending.
 func Rehearse(s Snapshot) (actions []Action) {
 	s.plankReacted = ReactsToPod(s.Status)
+	ended := s.Status.CompletionTime
 	s.Status.State, s.Status.CompletionTime = prowv1.PendingState, nil
 	for {
 		action := Next(s)
+		// Words that we do not know may be a new Plank's, which the gate would not know either.
+		if ended != nil && !s.plankReacted && action.Pod.Pod != nil && !s.showsLossBy(action.Pod, ended.Time) {
+			return actions
+		}
 		if action.Step == Record || action.Step == End {
 			actions = append(actions, action)
 		}
@@ -133,6 +155,12 @@ func Rehearse(s Snapshot) (actions []Action) {
 		}
 		s.Record.Revivals = append(slices.Clip(s.Record.Revivals), action.Loss)
 	}
+}
+
+// showsLossBy reports whether the pod itself had been lost by a time. A plain deletion may be one of Plank's timeouts.
+func (s Snapshot) showsLossBy(pod Pod, ended time.Time) bool {
+	l := s.classify(pod)
+	return l.cause != "" && !l.byNode && !l.requested && l.at.Before(ended.Add(watchLag))
 }
 
 // revives reports whether the policy has us act on this job.
@@ -153,28 +181,10 @@ func running(pod Pod) bool {
 	return pod.DeletionTimestamp == nil && (pod.Status.Phase == corev1.PodPending || pod.Status.Phase == corev1.PodRunning)
 }
 
-// replace gives a pod on a working node its grace period, in which a test releases what it has
-// rented and the sidecar uploads its log. An undecorated pod gets none: it could answer SIGTERM with
-// 0, which Plank would report as a pass.
-func (s Snapshot) replace(pod Pod) Action {
-	l := classify(pod, s.Policy.Reasons)
-	// The kubelet's word that the test had ended can arrive after the loss was recorded.
-	state, description := ownResult(pod, l)
-	testEnded := state == prowv1.SuccessState || state == prowv1.FailureState
-	if l.cause != "" && testEnded {
-		return Action{Step: End, Pod: pod, Loss: s.lossOf(pod, l.cause), State: state, Description: description, Reason: ResultKept}
-	}
-	onWorkingNode := (l.cause == v1alpha1.CauseDrained || l.cause == v1alpha1.CausePreempted) && requestOf(pod) == "" && !l.nodeGone
-	inGracePeriod := pod.Status.Phase == corev1.PodRunning && pod.DeletionTimestamp != nil && pod.DeletionTimestamp.After(s.Now)
-	if onWorkingNode && inGracePeriod && pod.Decorated && !s.Crowded {
-		return Action{Step: Wait, Pod: pod, Until: pod.DeletionTimestamp.Time}
-	}
-	return Action{Step: Remove, Pod: pod}
-}
-
 func (s Snapshot) lossOf(pod Pod, cause v1alpha1.Cause) v1alpha1.PodLoss {
 	lost := v1alpha1.PodLoss{
 		Time: metav1.NewTime(s.Now), Cause: cause, Node: pod.Spec.NodeName, PodUID: pod.UID, BuildID: pod.Labels[kube.ProwBuildIDLabel],
+		Spot: pod.OnSpot(),
 	}
 	if start := pod.Status.StartTime; start != nil {
 		lost.Seconds = max(0, int64(s.Now.Sub(start.Time).Seconds()))

@@ -228,10 +228,6 @@ func TestOnlyAWorkingNodeGivesGrace(t *testing.T) {
 		if got := Next(s).Step; got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
-		s.Crowded = true
-		if Next(s).Step == Wait {
-			t.Errorf("%s: it waits in a crowd", name)
-		}
 	}
 }
 

@@ -23,8 +23,6 @@ type Update struct {
 	To      prowv1.ProwJobStatus
 	DryRun  bool
 	Cluster Connection
-	// HandedBack is a lost pod for which no replica may hold the job any longer.
-	HandedBack types.UID
 	// HeldUntil returns the deadline of this replica's hold for a pod, or zero if it has none.
 	HeldUntil func(pod types.UID) time.Time
 	MaxHold   time.Duration

@@ -32,7 +32,7 @@ func holds(s Snapshot) (Hold, bool) {
 		return Hold{}, false
 	}
 	switch action := Next(s); action.Step {
-	case Record, Wait, Remove, End:
+	case Record, Interrupt, Wait, Remove, End:
 		return Hold{Pod: action.Pod.UID, Until: action.Until}, true
 	}
 	// Plank saw the pod being deleted, and has yet to see that the test passed in the same moment.
@@ -46,7 +46,7 @@ func holds(s Snapshot) (Hold, bool) {
 	last := s.Record.Revivals[len(s.Record.Revivals)-1]
 	late := last.BuildID == s.Status.BuildID
 	if current, exists := s.current(); exists {
-		late = current.DeletionTimestamp == nil && current.Status.Phase != corev1.PodFailed && current.Status.Reason == ""
+		late = current.DeletionTimestamp == nil && current.Status.Phase != corev1.PodFailed && current.Status.Reason == "" && !outOfMemory(current)
 	}
 	return Hold{Pod: last.PodUID}, late
 }

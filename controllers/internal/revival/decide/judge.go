@@ -2,6 +2,8 @@ package decide
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
@@ -16,13 +18,22 @@ var phrases = map[v1alpha1.Cause]string{
 	v1alpha1.CauseDrained:      "its node was drained",
 	v1alpha1.CausePreempted:    "its pod was preempted",
 	v1alpha1.CauseRefused:      "its node refused the pod",
+	v1alpha1.CauseUnscheduled:  "no other node had room",
+	v1alpha1.CauseOutOfMemory:  "it ran out of memory",
 }
 
 // judge decides on a pod that is not yet in the record. One that Plank has replaced counts as lost
 // whatever became of it, or the job could restart without limit. So does one that passed and is gone,
 // which Plank would run again.
 func (s Snapshot) judge(pod Pod, replaced bool) Action {
-	l := classify(pod, s.Policy.Reasons)
+	l := s.classify(pod)
+	switch {
+	case l.inDoubtUntil.IsZero() || replaced:
+	case s.Now.Before(l.inDoubtUntil):
+		return Action{Step: Wait, Pod: pod, Until: l.inDoubtUntil}
+	case s.HandedBack != pod.UID:
+		return Action{Step: HandBack, Pod: pod}
+	}
 	if l.cause == "" {
 		passedUnseen := pod.Gone && pod.Status.Phase == corev1.PodSucceeded
 		if !replaced && !passedUnseen {
@@ -40,6 +51,9 @@ func (s Snapshot) judge(pod Pod, replaced bool) Action {
 
 // meet answers a loss with the job's own result, a revival, or an end.
 func (s Snapshot) meet(pod Pod, l loss) Action {
+	if l.cause == v1alpha1.CauseOutOfMemory {
+		return s.meetOutOfMemory(pod)
+	}
 	action := Action{Step: End, Pod: pod, Loss: s.lossOf(pod, l.cause)}
 	action.State, action.Description = ownResult(pod, l)
 	if action.State != "" {
@@ -53,26 +67,22 @@ func (s Snapshot) meet(pod Pod, l loss) Action {
 	}
 
 	setting, limit := s.Policy.Budget(l.cause)
-	used := 0
-	for _, earlier := range s.Record.Revivals {
-		if other, _ := s.Policy.Budget(earlier.Cause); other == setting {
-			used++
-		}
-	}
+	used := s.used(setting, s.Record.Revivals)
+	withThis := s.used(setting, append(slices.Clip(s.Record.Revivals), action.Loss))
 	var why string
 	switch {
 	case s.Policy.ErrorOnEviction && evicted(pod, l.cause):
 		action.Reason, why = ErrorOnEviction, "error_on_eviction is set"
 	case s.Policy.ErrorOnTermination:
 		action.Reason, why = ErrorOnTermination, "errorOnTermination is set"
-	case used >= limit:
+	case withThis > limit:
 		action.Reason, why = BudgetExhausted, fmt.Sprintf("it has had %d of %d revivals (%s)", used, limit, setting)
-	case s.HourlyLimit != nil:
-		action.Reason, why = HourlyLimitReached, fmt.Sprintf("the fleet has had its %d revivals for the hour (maxPerHour)", *s.HourlyLimit)
+	case s.HourlyLimit != "":
+		action.Reason, why = HourlyLimitReached, s.HourlyLimit
 	default:
 		action.Step = Record
-		action.Description = fmt.Sprintf("Job revived (%d of %d): %s.", used+1, limit, phrases[l.cause])
-		return action
+		action.Description = revived(l.cause, withThis, limit)
+		return s.learn(action)
 	}
 	if l.requested {
 		return Action{}
@@ -80,6 +90,40 @@ func (s Snapshot) meet(pod Pod, l loss) Action {
 	action.State, action.Description = prowv1.ErrorState, fmt.Sprintf("Job not revived: %s, and %s.", phrases[l.cause], why)
 	return action
 }
+
+func revived(cause v1alpha1.Cause, used, limit int) string {
+	return fmt.Sprintf("Job revived (%d of %d): %s.", used, limit, phrases[cause])
+}
+
+// announcement describes the latest revival, also if Plank has started the job a second time from a stale cache, and written over that.
+func (s Snapshot) announcement() string {
+	if strings.Contains(s.Status.Description, "revived") {
+		return s.Status.Description
+	}
+	cause := s.Record.Revivals[len(s.Record.Revivals)-1].Cause
+	setting, limit := s.Policy.Budget(cause)
+	return revived(cause, s.used(setting, s.Record.Revivals), limit)
+}
+
+// used counts the losses that a budget pays for. The scheduler may keep sending a job to one broken node, and
+// several refusals by that node count as one.
+func (s Snapshot) used(setting string, losses []v1alpha1.PodLoss) (used int) {
+	const refusalsAsOne = 8
+	refusals := map[string]int{}
+	for _, lost := range losses {
+		if other, _ := s.Policy.Budget(lost.Cause); other != setting {
+			continue
+		}
+		if lost.Cause != v1alpha1.CauseRefused || refusals[lost.Node]%refusalsAsOne == 0 {
+			used++
+		}
+		refusals[lost.Node]++
+	}
+	return used
+}
+
+// Phrase words a cause, as in "its node was lost".
+func Phrase(cause v1alpha1.Cause) string { return phrases[cause] }
 
 func evicted(pod Pod, cause v1alpha1.Cause) bool {
 	return pod.Status.Reason == reasonEvicted || cause == v1alpha1.CauseDrained || cause == v1alpha1.CausePreempted

@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 )
 
 // loss is what has befallen a pod. Its cause is empty if nothing has.
@@ -22,6 +23,8 @@ type loss struct {
 	requested bool
 	// byNode means that only the pod's Node shows the loss, and nodeGone that the Node no longer exists.
 	byNode, nodeGone bool
+	// inDoubtUntil is set, with no cause, if the pod could prove lost by then.
+	inDoubtUntil time.Time
 }
 
 // The kubelet's reasons for stopping a pod.
@@ -30,17 +33,33 @@ const reasonEvicted, reasonShutdown, reasonPreempting = "Evicted", "Terminated",
 // intentions are marks that precede a deletion, which may never come.
 var intentions = []string{"EvictionByEvictionAPI", corev1.PodReasonPreemptionByScheduler, "DeletionByTaintManager", "DeletionByDeviceTaintManager"}
 
-// refusals are the kubelet's reasons for not admitting a pod, apart from OutOfcpu and its like.
-var refusals = []string{
-	"NodeShutdown", "NodeAffinity", "NodeName", "NodePorts", "TaintToleration", "UnexpectedAdmissionError",
-	"TopologyAffinityError", "VolumeAttachmentLimitExceeded",
+func (s Snapshot) classify(pod Pod) loss {
+	switch {
+	case pod.Status.Phase == corev1.PodSucceeded:
+		return loss{}
+	case outOfMemory(pod) && !s.Policy.RetryMemoryUpTo.IsZero() && slices.ContainsFunc(tests(pod), wasKilled):
+		return loss{cause: v1alpha1.CauseOutOfMemory, at: lastStop(pod)}
+	case outOfMemory(pod):
+		return loss{} // Plank says so itself.
+	}
+	// A deletion that the pod does not explain is judged by the node as it was then, and a mark by the policy's reasons.
+	if l := lossByPod(pod, s.Policy.Reasons); l.cause != "" || pod.Gone || pod.DeletionTimestamp != nil {
+		return l
+	}
+	death, certain := s.nodeDeath(pod)
+	switch {
+	case failedBySignal(pod) && !disrupted(pod), sidecarIsOrphaned(pod):
+		return s.lossBySignal(pod)
+	case !certain || !running(pod):
+		return loss{}
+	case s.Now.Before(death):
+		return loss{inDoubtUntil: death}
+	}
+	return loss{cause: v1alpha1.CauseNodeLost, at: s.Now, late: true, byNode: true}
 }
 
-func classify(pod Pod, reasons []string) loss {
+func lossByPod(pod Pod, reasons []string) loss {
 	status := pod.Status
-	if status.Phase == corev1.PodSucceeded || outOfMemory(pod) {
-		return loss{}
-	}
 	failed := status.Phase == corev1.PodFailed
 	leaving := pod.Gone || pod.DeletionTimestamp != nil
 	if ownDiskLimit(pod) {
@@ -59,9 +78,9 @@ func classify(pod Pod, reasons []string) loss {
 		}
 	}
 	request := requestOf(pod)
-	foundDead := slices.ContainsFunc(status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return unaccounted(c.State.Terminated) })
+	foundDead := slices.ContainsFunc(slices.Concat(status.InitContainerStatuses, status.ContainerStatuses), func(c corev1.ContainerStatus) bool { return unaccounted(c.State.Terminated) })
 	switch {
-	case failed && refused(status):
+	case failed && drainplan.Refused(status):
 		return loss{cause: v1alpha1.CauseRefused, late: true}
 	case failed && status.Reason == reasonShutdown && strings.Contains(status.Message, "imminent node shutdown"):
 		return loss{cause: v1alpha1.CauseNodeLost, late: true}
@@ -83,7 +102,7 @@ func classify(pod Pod, reasons []string) loss {
 
 func causeOf(conditionReason string, status corev1.PodStatus) v1alpha1.Cause {
 	switch {
-	case refused(status):
+	case drainplan.Refused(status):
 		return v1alpha1.CauseRefused
 	case status.Reason == reasonEvicted:
 		return v1alpha1.CauseNodePressure
@@ -95,16 +114,10 @@ func causeOf(conditionReason string, status corev1.PodStatus) v1alpha1.Cause {
 	return v1alpha1.CauseNodeLost
 }
 
-func refused(status corev1.PodStatus) bool {
-	byReason := strings.HasPrefix(status.Reason, "OutOf") || slices.Contains(refusals, status.Reason)
-	byMessage := status.Reason != "" && strings.HasPrefix(status.Message, "Pod was rejected")
-	return byReason || byMessage
-}
-
 // ownDiskLimit is the one eviction that a kubelet does not mark as a disruption. A later drain may
 // mark the pod all the same, so the message counts too.
 func ownDiskLimit(pod Pod) bool {
-	evicted := pod.Status.Reason == reasonEvicted && !refused(pod.Status)
+	evicted := pod.Status.Reason == reasonEvicted && !drainplan.Refused(pod.Status)
 	return evicted && (!disrupted(pod) || strings.Contains(pod.Status.Message, " limit"))
 }
 

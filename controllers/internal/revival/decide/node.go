@@ -27,6 +27,10 @@ type Node struct {
 	Gone bool
 	// GoneAt is zero if nobody saw it go.
 	GoneAt time.Time
+	// DownAt is the last time that it is known to have been down. ShutdownAt is when it announced the shutdown that it is in.
+	DownAt, ShutdownAt time.Time
+	// RebootedAt is when it was seen to be back from its last reboot.
+	RebootedAt time.Time
 }
 
 // Ending reports whether the node is being ended, and since when if that is known. A cordon does not count,
@@ -54,8 +58,9 @@ func (n Node) Ending() (since time.Time, ending bool) {
 
 // NeedsNode reports whether only the pod's Node can tell if the pod is lost.
 func (s Snapshot) NeedsNode(pod Pod) bool {
+	asSeen := s.classify(pod)
 	pod.Nodes = []Node{{Node: &corev1.Node{}, Gone: true}}
-	return s.Policy.Off == "" && classify(pod, s.Policy.Reasons).byNode
+	return s.Policy.Off == "" && (asSeen.byNode || s.classify(pod).byNode)
 }
 
 // deletedUnexplained is a plain deletion, such as Karpenter's at a node's deadline, or a person's. A pod that

@@ -9,12 +9,16 @@ import (
 
 // These are how Plank describes a pod that has failed or is going. Its timeouts are not among them:
 // Plank deletes the pod first, so refusing one would restart the job for ever.
-var reactions = []string{"Job failed.", "Pod got deleted unexpectedly", "Job pod was evicted", "Job pod reached max revivals"}
+var reactions = []string{"Job failed.", "Pod got deleted unexpectedly", "Job pod was evicted", "Job pod reached max revivals", "Job pod was OOM killed"}
+
+// IsRed reports whether a status shows as a failed check.
+func IsRed(status prowv1.ProwJobStatus) bool {
+	return status.State == prowv1.FailureState || status.State == prowv1.ErrorState
+}
 
 // ReactsToPod reports whether a status is one that Plank could give a job that has lost its pod.
 func ReactsToPod(status prowv1.ProwJobStatus) bool {
-	red := status.State == prowv1.FailureState || status.State == prowv1.ErrorState
-	return red && slices.ContainsFunc(reactions, func(reaction string) bool { return strings.HasPrefix(status.Description, reaction) })
+	return IsRed(status) && slices.ContainsFunc(reactions, func(reaction string) bool { return strings.HasPrefix(status.Description, reaction) })
 }
 
 // madePodTwice reports whether Plank ends a job because its pod exists. It does so when its cache is more than

@@ -15,11 +15,14 @@ const sidecar = "sidecar"
 // interrupted is how Prow's entrypoint, which wraps a decorated job's tests, exits when told to stop.
 const interrupted = 130
 
+// killed is the code of SIGKILL, and reasonOOM the runtime's word for the kernel's.
+const killed, reasonOOM = 137, "OOMKilled"
+
 // noticeTime allows for a late mark that comes well after the last container has stopped.
 const noticeTime = 2 * time.Minute
 
 // signalCodes are SIGINT, SIGKILL and SIGTERM.
-var signalCodes = []int32{interrupted, 137, 143}
+var signalCodes = []int32{interrupted, killed, 143}
 
 // unaccounted is a container that the runtime found dead or missing, as after a reboot.
 func unaccounted(end *corev1.ContainerStateTerminated) bool {
@@ -28,7 +31,7 @@ func unaccounted(end *corev1.ContainerStateTerminated) bool {
 
 func outOfMemory(pod Pod) bool {
 	return slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(c corev1.ContainerStatus) bool {
-		return c.State.Terminated != nil && c.State.Terminated.Reason == "OOMKilled"
+		return c.State.Terminated != nil && c.State.Terminated.Reason == reasonOOM
 	})
 }
 
@@ -47,12 +50,8 @@ func resultBefore(pod Pod, l loss) prowv1.ProwJobState {
 			return prowv1.FailureState
 		}
 	}
-	tests, passes := 0, 0
-	for _, c := range pod.Status.ContainerStatuses {
-		if c.Name == sidecar && pod.Decorated {
-			continue
-		}
-		tests++
+	passes := 0
+	for _, c := range tests(pod) {
 		switch end := c.State.Terminated; {
 		case !endedByItself(end, pod.Decorated, pod, l):
 		case end.ExitCode != 0:
@@ -62,7 +61,7 @@ func resultBefore(pod Pod, l loss) prowv1.ProwJobState {
 			passes++
 		}
 	}
-	if tests > 0 && passes == tests {
+	if passes > 0 && passes == len(tests(pod)) {
 		return prowv1.SuccessState
 	}
 	return ""
@@ -81,14 +80,17 @@ func endedByItself(end *corev1.ContainerStateTerminated, wrapped bool, pod Pod, 
 	ended := end.FinishedAt.Time
 	switch {
 	case l.late && (signalled || !wrapped):
-		grace := time.Duration(ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)) * time.Second
-		return ended.Add(grace + noticeTime).Before(l.at)
+		return ended.Add(gracePeriod(pod) + noticeTime).Before(l.at)
 	case l.at.IsZero():
 		return !signalled
 	case l.late, signalled:
 		return ended.Before(l.at)
 	}
 	return !ended.After(l.at)
+}
+
+func gracePeriod(pod Pod) time.Duration {
+	return time.Duration(ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)) * time.Second
 }
 
 // lastExit stands for the time of a loss that has none. It is zero while a container runs.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
@@ -101,9 +102,11 @@ func (s source[T, List]) list(ctx context.Context, _ metav1.ListOptions) (runtim
 	}
 }
 
-func only(all map[string]string, key string) map[string]string {
-	if value, ok := all[key]; ok {
-		return map[string]string{key: value}
+func only(all map[string]string, keys ...string) (kept map[string]string) {
+	for _, key := range keys {
+		if value, ok := all[key]; ok {
+			kept = labels.Merge(kept, labels.Set{key: value})
+		}
 	}
-	return nil
+	return kept
 }

@@ -39,12 +39,20 @@ func (j *Jobs) Get(name string) *prowv1.ProwJob {
 }
 
 func slimJob(job *prowv1.ProwJob) *prowv1.ProwJob {
-	return &prowv1.ProwJob{
+	slim := &prowv1.ProwJob{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: job.Namespace, Name: job.Name, UID: job.UID, ResourceVersion: job.ResourceVersion,
-			Annotations: only(job.Annotations, v1alpha1.RevivalsAnnotation),
+			Annotations: only(job.Annotations, v1alpha1.RevivalsAnnotation, v1alpha1.SpotBuildAnnotation),
 		},
 		Spec:   prowv1.ProwJobSpec{Cluster: job.Spec.Cluster},
 		Status: prowv1.ProwJobStatus{State: job.Status.State, CompletionTime: job.Status.CompletionTime},
 	}
+	if metav1.HasAnnotation(job.ObjectMeta, v1alpha1.OriginalSpecAnnotation) {
+		metav1.SetMetaDataAnnotation(&slim.ObjectMeta, v1alpha1.OriginalSpecAnnotation, "")
+	}
+	if metav1.HasAnnotation(slim.ObjectMeta, v1alpha1.RevivalsAnnotation) {
+		// Revivals are counted by repo.
+		slim.Spec.Job, slim.Spec.Refs, slim.Spec.ExtraRefs = job.Spec.Job, job.Spec.Refs, job.Spec.ExtraRefs
+	}
+	return slim
 }

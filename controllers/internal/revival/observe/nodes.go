@@ -15,6 +15,9 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/decide"
+	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
+	"github.com/bowsprit-ci/bowsprit/internal/names"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
 // Nodes watches the Nodes of one cluster, while it has the right to.
@@ -26,18 +29,14 @@ type Nodes struct {
 	byName map[string][]decide.Node
 }
 
-// NewNodes calls ending with the name of each Node that begins to end or goes, and readable when it
+// NewNodes calls ending with the name of each Node that begins to end, goes down, comes up or goes, and readable when it
 // first learns whether it may read Nodes, and whenever that changes.
 func NewNodes(client coreclient.NodeInterface, reviews authclient.SelfSubjectAccessReviewInterface, ending func(name string), readable func(bool)) *Nodes {
 	n := &Nodes{access: &nodeAccess{nodes: client, reviews: reviews, changed: readable}, byName: map[string][]decide.Node{}}
 	_, n.informer = source[*corev1.Node, *corev1.NodeList]{
 		client: n.access, example: &corev1.Node{}, slim: slimNode, reached: func(error) {},
 		changed: func(node *corev1.Node, gone bool) {
-			seen := decide.Node{Node: node, Gone: gone}
-			if gone {
-				seen.GoneAt = time.Now()
-			}
-			if news := n.note(seen); news {
+			if news := n.note(node, gone, time.Now()); news {
 				ending(node.Name)
 			}
 		},
@@ -51,24 +50,42 @@ func (n *Nodes) Run(ctx context.Context) {
 	n.informer.RunWithContext(ctx)
 }
 
-// note reports whether the node has just gone or begun to end.
-func (n *Nodes) note(node decide.Node) (news bool) {
+// note reports whether anything has changed that a pod is judged by.
+func (n *Nodes) note(node *corev1.Node, gone bool, now time.Time) (news bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	history := n.byName[node.Name]
-	n.byName[node.Name] = withNode(history, node)
+	before := n.byName[node.Name]
+	history := withNode(before, node, now)
+	n.byName[node.Name] = history
+	latest := &history[len(history)-1]
+	if gone {
+		latest.Gone, latest.GoneAt = true, now
+	}
+	if len(before) == 0 {
+		return gone || plightOf(*latest).ending || plightOf(*latest).shuttingDown
+	}
+	return gone || plightOf(before[len(before)-1]) != plightOf(*latest)
+}
+
+type plight struct {
+	ending, shuttingDown bool
+	ready                corev1.ConditionStatus
+	boot                 string
+}
+
+func plightOf(node decide.Node) plight {
 	_, ending := node.Ending()
-	knownToEnd := slices.ContainsFunc(history, func(earlier decide.Node) bool {
-		_, ending := earlier.Ending()
-		return ending && earlier.UID == node.UID
-	})
-	return node.Gone || ending && !knownToEnd
+	return plight{ending, !node.ShutdownAt.IsZero(), drainplan.ReadyCondition(node.Node).Status, node.Status.NodeInfo.BootID}
 }
 
 // withNode returns a new history that ends with the node.
-func withNode(history []decide.Node, node decide.Node) []decide.Node {
-	others := slices.DeleteFunc(nodesGone(history), func(other decide.Node) bool { return other.UID == node.UID })
-	return append(others, node)
+func withNode(history []decide.Node, node *corev1.Node, now time.Time) []decide.Node {
+	same := func(other decide.Node) bool { return other.UID == node.UID }
+	var earlier decide.Node
+	if i := slices.IndexFunc(history, same); i >= 0 {
+		earlier = history[i]
+	}
+	return append(slices.DeleteFunc(nodesGone(history), same), earlier.Then(node, now))
 }
 
 func nodesGone(history []decide.Node) []decide.Node {
@@ -120,14 +137,18 @@ func (n *Nodes) Fresh(ctx context.Context, name string) ([]decide.Node, error) {
 	case slices.ContainsFunc(history, func(node decide.Node) bool { return node.UID == live.UID && node.Gone }):
 		return history, nil // The watch is ahead.
 	}
-	return withNode(history, decide.Node{Node: live}), nil
+	return withNode(history, live, time.Now()), nil
 }
 
 func slimNode(node *corev1.Node) *corev1.Node {
 	slim := &corev1.Node{ObjectMeta: metav1.ObjectMeta{
 		Name: node.Name, UID: node.UID, ResourceVersion: node.ResourceVersion,
 		CreationTimestamp: node.CreationTimestamp, DeletionTimestamp: node.DeletionTimestamp,
+		Labels: only(node.Labels, names.PoolLabel, placement.PoolLabel, placement.ManagedLabel, placement.SelfManagedLabel),
 	}}
+	slim.Spec.Unschedulable = node.Spec.Unschedulable
+	slim.Status.Conditions = []corev1.NodeCondition{drainplan.ReadyCondition(node)}
+	slim.Status.NodeInfo.BootID = node.Status.NodeInfo.BootID
 	for _, taint := range node.Spec.Taints {
 		if taint.Key == decide.AutoscalerTaint {
 			slim.Spec.Taints = append(slim.Spec.Taints, taint)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -66,6 +67,9 @@ func (p *Pods) Run(ctx context.Context) {
 	p.informer.RunWithContext(ctx)
 }
 
+// HasSynced reports whether the first list of pods has been taken in.
+func (p *Pods) HasSynced() bool { return p.informer.HasSynced() }
+
 // with returns a new history that ends with the pod.
 func with(history []Sighting, pod *corev1.Pod, gone bool) []Sighting {
 	same := func(s Sighting) bool { return s.UID == pod.UID }
@@ -107,12 +111,12 @@ func (p *Pods) Names() []string {
 	return slices.Collect(maps.Keys(p.byName))
 }
 
-// DeletedOn lists the pods that have been deleted on a node, whether or not they are gone.
-func (p *Pods) DeletedOn(node string) (names []string) {
+// On lists the pods of a node, whether or not they are gone.
+func (p *Pods) On(node string) (names []string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for name, history := range p.byName {
-		if last := history[len(history)-1]; last.Spec.NodeName == node && last.DeletionTimestamp != nil {
+		if last := history[len(history)-1]; last.Spec.NodeName == node {
 			names = append(names, name)
 		}
 	}
@@ -158,6 +162,9 @@ func slimPod(pod *corev1.Pod) *corev1.Pod {
 			if c.State.Terminated != nil {
 				end := *c.State.Terminated
 				end.Message, end.ContainerID = "", ""
+				if strings.Contains(c.State.Terminated.Message, decide.EntrypointsLastWords) {
+					end.Message = decide.EntrypointsLastWords
+				}
 				c.State.Terminated = &end
 			}
 			slim = append(slim, corev1.ContainerStatus{Name: c.Name, State: corev1.ContainerState{Terminated: c.State.Terminated}})
@@ -168,7 +175,7 @@ func slimPod(pod *corev1.Pod) *corev1.Pod {
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, ResourceVersion: pod.ResourceVersion,
 			CreationTimestamp: pod.CreationTimestamp, DeletionTimestamp: pod.DeletionTimestamp, DeletionGracePeriodSeconds: pod.DeletionGracePeriodSeconds,
-			Labels: only(pod.Labels, kube.ProwBuildIDLabel), Annotations: only(pod.Annotations, v1alpha1.RestartRequestedAnnotation),
+			Labels: only(pod.Labels, kube.ProwBuildIDLabel), Annotations: only(pod.Annotations, v1alpha1.RestartRequestedAnnotation, v1alpha1.RestartDeadlineAnnotation),
 		},
 		Spec: corev1.PodSpec{NodeName: pod.Spec.NodeName, TerminationGracePeriodSeconds: pod.Spec.TerminationGracePeriodSeconds},
 		Status: corev1.PodStatus{

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -30,7 +31,7 @@ const (
 // Keeper runs in every replica. It is a manager's Runnable.
 type Keeper struct {
 	Client kubernetes.Interface
-	// Name is that of the Secret and the ValidatingWebhookConfiguration.
+	// Name is that of the Secret and of both webhook configurations.
 	Namespace, Name string
 	Services        []string
 	Lifetime        time.Duration
@@ -86,21 +87,42 @@ func (k *Keeper) sync(ctx context.Context) error {
 	}
 	certificates, _ := stored.valid(hosts, now)
 	trusted := bundle(certificates)
-	stale := false
+	var clients []*admissionv1.WebhookClientConfig
 	for i := range configuration.Webhooks {
-		config := &configuration.Webhooks[i].ClientConfig
-		if !bytes.Equal(config.CABundle, trusted) {
-			config.CABundle = trusted
-			stale = true
-		}
+		clients = append(clients, &configuration.Webhooks[i].ClientConfig)
 	}
-	if stale {
+	if setBundle(clients, trusted) {
 		if _, err := configurations.Update(ctx, configuration, metav1.UpdateOptions{}); err != nil {
 			return err
 		}
 	}
+	// The gate serves whatever becomes of the other webhook.
 	k.current.Store(serving(certificates, k.Lifetime, now))
-	return nil
+	return k.trustForMutating(ctx, trusted)
+}
+
+func (k *Keeper) trustForMutating(ctx context.Context, trusted []byte) error {
+	configurations := k.Client.AdmissionregistrationV1().MutatingWebhookConfigurations()
+	configuration, err := configurations.Get(ctx, k.Name, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	var clients []*admissionv1.WebhookClientConfig
+	for i := range configuration.Webhooks {
+		clients = append(clients, &configuration.Webhooks[i].ClientConfig)
+	}
+	if setBundle(clients, trusted) {
+		_, err = configurations.Update(ctx, configuration, metav1.UpdateOptions{})
+	}
+	return err
+}
+
+func setBundle(clients []*admissionv1.WebhookClientConfig, trusted []byte) (changed bool) {
+	for _, client := range clients {
+		changed = changed || !bytes.Equal(client.CABundle, trusted)
+		client.CABundle = trusted
+	}
+	return changed
 }
 
 // store brings the Secret up to date.

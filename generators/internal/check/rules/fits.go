@@ -14,26 +14,81 @@ import (
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/pods"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
+	"github.com/bowsprit-ci/bowsprit/internal/revivalpolicy"
 )
 
+// fitsNode judges the job's first pod, and then each that revival could make of it.
 func fitsNode(j *Job) []Violation {
-	sources := j.On.NodeSources()
-	if len(sources) == 0 {
+	if len(j.On.NodeGroups)+len(j.On.NodePools) == 0 {
 		return nil
 	}
 	pod := podToSchedule(j)
 	if pod == nil {
 		return nil
 	}
+	misfit := j.misfit(pod, j.Capacity())
+	if misfit == "" && j.Capacity() == placement.SpotFirst {
+		misfit = prefixed("after a spot loss it runs on demand, where ", j.misfit(pod, placement.OnDemand))
+	}
+	if misfit == "" && j.raiseMemory(pod) {
+		misfit = prefixed("with the memory that revival.retryMemoryUpTo allows a further run, ", j.misfit(pod, j.Capacity()))
+	}
+	if misfit == "" {
+		return nil
+	}
+	return []Violation{{What: misfit}}
+}
+
+func prefixed(when, misfit string) string {
+	if misfit == "" {
+		return ""
+	}
+	return when + misfit
+}
+
+// Cores is what the job's own containers request.
+func (j *Job) Cores() (cores float64) {
+	for _, container := range j.containers() {
+		cores += cmp.Or(container.Resources.Requests.Cpu().AsApproximateFloat64(), container.Resources.Limits.Cpu().AsApproximateFloat64())
+	}
+	return cores
+}
+
+// FitsSpot reports whether one of the cluster's spot groups or pools can run the job.
+func (j *Job) FitsSpot() bool {
+	pod := podToSchedule(j)
+	return pod != nil && len(j.On.NodeGroups)+len(j.On.NodePools) > 0 && j.misfit(pod, placement.SpotOnly) == ""
+}
+
+// RevivalPolicy is what the controller will work out for a run of the job.
+func (j *Job) RevivalPolicy() revivalpolicy.Policy {
+	return j.checker.fleet.RevivalPolicy(new(j.Final.Run()))
+}
+
+// raiseMemory does to the pod what revival would, were all its tests killed.
+func (j *Job) raiseMemory(pod *corev1.Pod) (raised bool) {
+	if j.checker.fleet.Revival == nil || !j.checker.fleet.Revival.RetriesMemory {
+		return false
+	}
+	most := j.RevivalPolicy().RetryMemoryUpTo
+	for i := range j.containers() {
+		raised = placement.RaiseMemory(&pod.Spec.Containers[i], most) != nil || raised
+	}
+	return raised
+}
+
+// misfit says why no node of the capacity can take the pod, or is empty.
+func (j *Job) misfit(pod *corev1.Pod, capacity placement.Capacity) string {
 	var obstacles []string
-	for _, source := range sources {
-		obstacle := obstacleTo(pod, source)
+	for _, source := range j.On.NodeSources() {
+		obstacle := obstacleTo(pod, source, capacity)
 		if obstacle == "" {
-			return nil
+			return ""
 		}
 		obstacles = append(obstacles, source.Name+" "+obstacle)
 	}
-	return []Violation{{What: fmt.Sprintf("it fits no %s of %s: %s", j.On.SourceNoun(), j.On.Name, strings.Join(obstacles, "; "))}}
+	return fmt.Sprintf("it fits no %s of %s: %s", j.On.SourceNoun(), j.On.Name, strings.Join(obstacles, "; "))
 }
 
 func fitsLifetime(j *Job) []Violation {
@@ -46,7 +101,7 @@ func fitsLifetime(j *Job) []Violation {
 		if source.LongestJob == 0 || timeout <= source.LongestJob {
 			continue
 		}
-		if pod := podToSchedule(j); pod != nil && obstacleTo(pod, source) == "" {
+		if pod := podToSchedule(j); pod != nil && obstacleTo(pod, source, j.Capacity()) == "" {
 			return []Violation{{What: fmt.Sprintf("its timeout is %s, and a node of the pool %s lasts at most %s", timeout, source.Name, source.LongestJob)}}
 		}
 	}
@@ -74,14 +129,19 @@ func podToSchedule(j *Job) *corev1.Pod {
 	return pod
 }
 
-func obstacleTo(pod *corev1.Pod, source fleet.NodeSource) string {
+func obstacleTo(pod *corev1.Pod, source fleet.NodeSource, capacity placement.Capacity) string {
 	if source.Closed != "" {
 		return source.Closed
 	}
 	selection := selectionOf(&pod.Spec, source.MayHaveAny)
 	requests := podresource.PodRequests(pod, podresource.PodResourcesOptions{})
 	var firstShortage string
+	otherwise := "has no " + string(capacity) + " nodes"
 	for kind := range source.Kinds {
+		if spot := placement.IsSpot(kind.Labels); capacity == placement.SpotOnly && !spot || capacity == placement.OnDemand && spot {
+			continue
+		}
+		otherwise = "lacks the labels that it selects"
 		if matches, _ := selection.Match(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: kind.Labels}}); !matches {
 			continue
 		}
@@ -94,7 +154,7 @@ func obstacleTo(pod *corev1.Pod, source fleet.NodeSource) string {
 		}
 		firstShortage = cmp.Or(firstShortage, lack)
 	}
-	return cmp.Or(firstShortage, "lacks the labels that it selects")
+	return cmp.Or(firstShortage, otherwise)
 }
 
 // selectionOf leaves out what the pod asks of the labels that may have any value.

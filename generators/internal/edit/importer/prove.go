@@ -129,6 +129,8 @@ func (im *importer) proveJobs(imported *workspace.Built) error {
 		case result == nil, !job.Same(result.fields, want.fields):
 			report.Errorf(theirs.fields.Pos, where.String(), "this would not come out the same; a constraint in the workspace's CUE may be changing it")
 		case !job.Same(want.fields, theirs.fields), ownFieldsOf(result) != nil && im.Update:
+		case result.job.Capacity() != "":
+			report.Warnf(theirs.fields.Pos, "", "this is imported, and gains the affinity for the capacity %q that it has in this workspace", result.job.Capacity())
 		case im.presetsDiffer:
 			report.Warnf(theirs.fields.Pos, where.String(), "this is imported, but differs here with the workspace's presets")
 		default:

@@ -18,7 +18,7 @@ func NameOf(key string) string {
 }
 
 // OwnFields are the settings of a job that Prow has no field for.
-var OwnFields = []string{"revival", "waive", "setGOMAXPROCS"}
+var OwnFields = []string{"capacity", "revival", "waive", "setGOMAXPROCS"}
 
 // Expand turns a merged job, whose sizes are all written out, into Prow's form.
 func Expand(name string, job *tree.Node) *tree.Node {
@@ -43,7 +43,7 @@ func Expand(name string, job *tree.Node) *tree.Node {
 			out.Set(field)
 		}
 	}
-	annotateRevival(out, job.Get("revival"))
+	annotateOwnFields(out, job)
 	containers := tree.NewList("containers")
 	if len(first.Children) > 0 {
 		containers.Children = append(containers.Children, expandContainer(first))

@@ -5,12 +5,18 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 )
 
-// annotateRevival gives a job in Prow's form its own policy. Prow has no such field, but copies
+// annotateOwnFields tells the revival controller of a job's own settings. Prow has no such fields, but copies
 // annotations to each run.
-func annotateRevival(job, policy *tree.Node) {
-	if len(policy.Each()) > 0 {
-		annotations := tree.NewMap("annotations", job.Get("annotations").Each()...)
-		annotations.Set(tree.NewString(v1alpha1.RevivalPolicyAnnotation, string(InReadingOrder(policy).JSON())))
-		job.Set(annotations)
+func annotateOwnFields(prowForm, job *tree.Node) {
+	annotate := func(key, value string) {
+		annotations := tree.NewMap("annotations", prowForm.Get("annotations").Each()...)
+		annotations.Set(tree.NewString(key, value))
+		prowForm.Set(annotations)
+	}
+	if policy := job.Get("revival"); len(policy.Each()) > 0 {
+		annotate(v1alpha1.RevivalPolicyAnnotation, string(InReadingOrder(policy).JSON()))
+	}
+	if capacity := job.Get("capacity").Value(); capacity != "" {
+		annotate(v1alpha1.CapacityAnnotation, capacity)
 	}
 }

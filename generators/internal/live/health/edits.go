@@ -13,6 +13,7 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
 // Edits are the report's proposals, but for those that have an obstacle or are InYAML.
@@ -26,13 +27,14 @@ type draft struct {
 	checker *rules.Checker
 	job     *rules.Job
 
-	sizes    []Size
-	optional *tree.Node
+	sizes              []Size
+	optional, capacity *tree.Node
 }
 
 func (d draft) edit() edit.Edit {
 	fields := sizeFields(d.job, d.sizes)
 	fields.Set(d.optional)
+	fields.Set(d.capacity)
 	return edit.Edit{Job: d.job.Job, Fields: fields}
 }
 
@@ -42,6 +44,21 @@ func (d *draft) addSize(size Size) (obstacle string) {
 	next.sizes = append(slices.Clip(d.sizes), size)
 	if _, obstacle := next.try(); obstacle != "" {
 		return obstacle
+	}
+	*d = next
+	return ""
+}
+
+// addCapacity takes the proposal, or says what is in its way.
+func (d *draft) addCapacity(capacity placement.Capacity) (obstacle string) {
+	next := *d
+	next.capacity = tree.NewString("capacity", string(capacity))
+	changed, obstacle := next.try()
+	if obstacle != "" {
+		return obstacle
+	}
+	if capacity == placement.SpotFirst && !changed.FitsSpot() {
+		return "its cluster: no spot group or pool there can run it"
 	}
 	*d = next
 	return ""

@@ -3,6 +3,7 @@ package health
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -50,6 +51,24 @@ func (r Report) WriteText(w io.Writer) error {
 	}
 	section("Blocking merges", rows)
 
+	// A fleet that has neither used spot nor asked about it would get a row of zeros for every job.
+	if r.Savings != nil || slices.ContainsFunc(r.Hours, func(h JobHours) bool { return h.Spot > 0 }) {
+		rows = [][]string{{"JOB", "SPOT", "ON DEMAND", "LOST", "DELAY"}}
+		for _, h := range r.Hours {
+			rows = append(rows, []string{h.label(), tenths(h.Spot), tenths(h.OnDemand), tenths(h.Lost), tenths(h.Delay)})
+		}
+		section("Hours", rows)
+	}
+
+	rows = [][]string{{"JOB", "PROPOSAL", "SAVES", "WHY"}}
+	for _, c := range r.Capacities {
+		rows = append(rows, []string{c.label(), string(c.Proposed), tenths(c.SavedCoreHours), why(c.Evidence, c.Obstacle)})
+	}
+	section("Capacity, with savings in on-demand core-hours", rows)
+	if r.Savings != nil {
+		r.Savings.writeText(p)
+	}
+
 	p.Linef("From %s: %s, of which %d did worse; %s to change; %s to make optional or blocking.",
 		diag.Count(r.Runs, "run"), diag.Count(len(r.Moves), "moved job"), worse, diag.Count(len(r.Sizes), "size"), diag.Count(len(r.Blocking), "job"))
 	for _, note := range r.Notes {
@@ -57,6 +76,17 @@ func (r Report) WriteText(w io.Writer) error {
 	}
 	return p.Err
 }
+
+func (s *Savings) writeText(p *kube.Printer) {
+	source := "as measured"
+	if !s.LossRateMeasured {
+		source = fmt.Sprintf("an assumption until the fleet has had %d hours on spot", enoughSpotHours)
+	}
+	p.Linef("These runs cost %s on-demand core-hours. They would cost %s with no spot, and %s with the proposals.", tenths(s.Actual), tenths(s.AllOnDemand), tenths(s.Proposed))
+	p.Linef("That takes spot to be %g%% cheaper, and %.1f%% of its nodes to be lost an hour, %s.", s.DiscountPercent, 100*s.LossRate, source)
+}
+
+func tenths(amount float64) string { return strconv.FormatFloat(amount, 'f', 1, 64) }
 
 func why(evidence, obstacle string) string {
 	if obstacle == "" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"strings"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/rules"
@@ -19,6 +20,10 @@ type Request struct {
 	Snapshots  []string
 	Cluster    kube.Target
 	Prometheus []string
+	// Headers are sent to each Prometheus.
+	Headers http.Header
+	// SpotDiscount is in percent. With 0, no capacity is proposed.
+	SpotDiscount float64
 }
 
 // Examine gathers the evidence and judges it. A Prometheus that fails is one of the report's
@@ -43,7 +48,7 @@ func Examine(ctx context.Context, built *workspace.Built, request Request) (Repo
 	}
 	var notes, problems []string
 	for _, address := range request.Prometheus {
-		used, unmeasured, err := readUsage(ctx, address, built.Prow.PodNamespace, spans)
+		used, unmeasured, err := readUsage(ctx, address, request.Headers, built.Prow.PodNamespace, spans)
 		switch {
 		case err != nil:
 			problems = append(problems, err.Error())
@@ -59,7 +64,7 @@ func Examine(ctx context.Context, built *workspace.Built, request Request) (Repo
 	if len(request.Prometheus) == 0 {
 		notes = append(notes, "Without --prometheus, a size is judged only by runs that were killed for lack of memory.")
 	}
-	report := assess(checker, built.Prow, request.Jobs, evidence)
+	report := assess(checker, built.Prow, request, evidence)
 	report.Notes = append(report.Notes, notes...)
 	report.Problems = append(report.Problems, problems...)
 	return report, checker.Err()

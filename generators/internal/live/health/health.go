@@ -1,5 +1,5 @@
-// Package health judges jobs by their runs: how they took a move, whether their sizes suit them, and
-// whether they should block merges.
+// Package health judges jobs by their runs: how they took a move, whether their sizes suit them,
+// whether they should block merges, and whether they should run on spot.
 package health
 
 import (
@@ -25,6 +25,10 @@ type Report struct {
 	Moves    []Move     `json:"moves"`
 	Sizes    []Size     `json:"sizes"`
 	Blocking []Blocking `json:"blocking"`
+	Hours    []JobHours `json:"hours"`
+	// Capacities is empty, and Savings nil, unless a discount was given.
+	Capacities []Capacity `json:"capacities"`
+	Savings    *Savings   `json:"savings,omitempty"`
 	// Notes say what the data leave out, and Problems which sources failed.
 	Notes    []string `json:"notes"`
 	Problems []string `json:"problems"`
@@ -51,8 +55,12 @@ type gathered struct {
 }
 
 // assess judges the named jobs, or without names all of them.
-func assess(checker *rules.Checker, prow *config.Config, names []string, evidence gathered) Report {
-	report := Report{Moves: []Move{}, Sizes: []Size{}, Blocking: []Blocking{}, Notes: []string{}, Problems: []string{}}
+func assess(checker *rules.Checker, prow *config.Config, request Request, evidence gathered) Report {
+	names := request.Jobs
+	report := Report{Moves: []Move{}, Sizes: []Size{}, Blocking: []Blocking{}, Hours: []JobHours{}, Capacities: []Capacity{}, Notes: []string{}, Problems: []string{}}
+	if request.SpotDiscount > 0 {
+		report.Savings = newSavings(request.SpotDiscount, evidence.Runs)
+	}
 	byJob, strays := attribute(checker.Jobs, evidence.Runs)
 	commits := tallyCommits(evidence.Runs)
 	jobs := slices.SortedStableFunc(slices.Values(checker.Jobs), func(a, b *rules.Job) int { return cmp.Compare(a.Name, b.Name) })
@@ -75,8 +83,18 @@ func assess(checker *rules.Checker, prow *config.Config, names []string, evidenc
 		if kills := unexplainedKills(job, runs); kills > 0 && !raisesMemory {
 			report.Notes = append(report.Notes, fmt.Sprintf("%s ran out of memory in %s, and the history does not say under which limit.", job.Name, diag.Count(kills, "run")))
 		}
+		if len(runs) > 0 {
+			report.Hours = append(report.Hours, JobHours{about(job), totalHours(runs)})
+		}
+		var capacity *Capacity
+		if report.Savings != nil {
+			capacity = report.Savings.add(job, runs)
+		}
 		policy := merging.For(prow, job.Repo())
-		report.propose(draft{checker: checker, job: job}, sizes, judgeBlocking(job, policy, runs, commits), policy)
+		report.propose(draft{checker: checker, job: job}, sizes, capacity, judgeBlocking(job, policy, runs, commits), policy)
+	}
+	if slices.ContainsFunc(report.Capacities, func(c Capacity) bool { return c.Obstacle == "" && !c.job.On.UsesCapacity }) {
+		report.Notes = append(report.Notes, "The fleet's first capacity has its autoscalers try spot groups first, also for jobs with none; see docs/spot.md.")
 	}
 	if strays > 0 {
 		report.Notes = append(report.Notes, fmt.Sprintf("Left out %s of jobs that are not in this workspace.", diag.Count(strays, "run")))
@@ -87,18 +105,25 @@ func assess(checker *rules.Checker, prow *config.Config, names []string, evidenc
 	return report
 }
 
-// propose adds one job's proposals, and an edit for those that have no obstacle. Blocking may be nil.
-func (r *Report) propose(accepted draft, sizes []Size, blocking *Blocking, policy merging.Policy) {
+// propose adds one job's proposals, and an edit for those that have no obstacle. Capacity and blocking may be nil.
+func (r *Report) propose(accepted draft, sizes []Size, capacity *Capacity, blocking *Blocking, policy merging.Policy) {
 	for _, size := range sizes {
 		size.Obstacle = accepted.addSize(size)
 		r.Sizes = append(r.Sizes, size)
+	}
+	if capacity != nil {
+		capacity.Obstacle = accepted.addCapacity(capacity.Proposed)
+		r.Capacities = append(r.Capacities, *capacity)
+		if capacity.Obstacle == "" {
+			r.Savings.Proposed -= capacity.SavedCoreHours
+		}
 	}
 	if blocking != nil {
 		blocking.Obstacle = accepted.addBlocking(*blocking, policy)
 		r.Blocking = append(r.Blocking, *blocking)
 	}
 	switch {
-	case len(accepted.sizes) == 0 && accepted.optional == nil:
+	case len(accepted.sizes) == 0 && accepted.optional == nil && accepted.capacity == nil:
 	case accepted.job.YAML != nil:
 		r.inYAML = append(r.inYAML, accepted.job.Job)
 	case len(accepted.sizes) > 0:

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/prow/pkg/kube"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
 // outcome is how a run ended.
@@ -37,6 +38,7 @@ type jobRun struct {
 	// LostPods counts those that were replaced too.
 	LostPods    int
 	OutOfMemory bool
+	Hours       hours
 	// Resources are by container. It is nil if the source left the pod out.
 	Resources map[string]corev1.ResourceRequirements
 }
@@ -55,6 +57,7 @@ func runOf(job *prowv1.ProwJob) (jobRun, bool) {
 	if status.CompletionTime == nil || !hasResult {
 		return jobRun{}, false
 	}
+	placement.Restore(job) // A size is judged as it was written.
 	record := v1alpha1.RevivalsOf(job)
 	run := jobRun{
 		Name: job.Name, Job: job.Spec.Job, Cluster: job.ClusterAlias(), Type: job.Spec.Type,
@@ -64,7 +67,14 @@ func runOf(job *prowv1.ProwJob) (jobRun, bool) {
 	}
 	lost := slices.ContainsFunc(lossDescriptions, func(start string) bool { return strings.HasPrefix(status.Description, start) })
 	if record.Final != nil {
-		lost = record.Final.Cause != v1alpha1.CauseDiskLimit
+		lost = record.Final.Cause != v1alpha1.CauseDiskLimit && record.Final.Cause != v1alpha1.CauseOutOfMemory
+		run.OutOfMemory = record.Final.Cause == v1alpha1.CauseOutOfMemory
+	}
+	for _, loss := range record.Revivals {
+		run.OutOfMemory = run.OutOfMemory || loss.Cause == v1alpha1.CauseOutOfMemory
+		if loss.Cause == v1alpha1.CauseOutOfMemory || loss.Cause == v1alpha1.CauseUnscheduled {
+			run.LostPods-- // It lost no node.
+		}
 	}
 	switch {
 	case status.State == prowv1.SuccessState:
@@ -73,6 +83,7 @@ func runOf(job *prowv1.ProwJob) (jobRun, bool) {
 		run.Outcome = outcomeLost
 		run.LostPods++
 	}
+	run.Hours = hoursOf(job, record, run)
 	if refs := job.Spec.Refs; refs != nil && run.Type != prowv1.PeriodicJob {
 		run.Repo, run.Branch = refs.Org+"/"+refs.Repo, refs.BaseRef
 		if run.Type == prowv1.PresubmitJob && len(refs.Pulls) > 0 {

@@ -63,12 +63,12 @@ var usageQueries = []usageQuery{
 
 // readUsage returns the usage of a namespace's containers over the spans. If a reply fails or is partial,
 // it returns none, since what is missing may be the peak. unmeasured names metrics that it could do without.
-func readUsage(ctx context.Context, address, namespace string, spans []span) (all map[podContainer]containerUsage, unmeasured []string, err error) {
+func readUsage(ctx context.Context, address string, headers http.Header, namespace string, spans []span) (all map[podContainer]containerUsage, unmeasured []string, err error) {
 	server, err := url.Parse(address)
 	if err != nil || server.Host == "" || !slices.Contains([]string{"http", "https"}, server.Scheme) {
 		return nil, nil, errors.New("the address of a Prometheus is not an http or https URL")
 	}
-	client, err := api.NewClient(api.Config{Address: address, RoundTripper: limitedTransport{}})
+	client, err := api.NewClient(api.Config{Address: address, RoundTripper: prometheusTransport{server.Host, headers}})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -140,9 +140,17 @@ func queryEnds(spans []span) []time.Time {
 	return slices.SortedFunc(maps.Keys(ends), time.Time.Compare)
 }
 
-type limitedTransport struct{}
+// prometheusTransport bounds each reply, and sends the headers to no other host, as one may be a token.
+type prometheusTransport struct {
+	host    string
+	headers http.Header
+}
 
-func (limitedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+func (t prometheusTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.URL.Host == t.host {
+		request = request.Clone(request.Context())
+		maps.Copy(request.Header, t.headers)
+	}
 	reply, err := http.DefaultTransport.RoundTrip(request)
 	if err == nil {
 		reply.Body = http.MaxBytesReader(nil, reply.Body, maxReplyBytes)

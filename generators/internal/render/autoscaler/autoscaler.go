@@ -28,6 +28,9 @@ func Manifests(cluster *fleet.Cluster) encode.File {
 		account := k8s.ServiceAccount(objectMeta(metav1.NamespaceSystem), cluster.Autoscaler.RoleARN)
 		flags := flagsOf(cluster)
 		objects := slices.Concat([]runtime.Object{account}, roles(flags, cluster.Autoscaler.Minor()), []runtime.Object{deployment(cluster, flags)})
+		if cluster.RanksSpot() {
+			objects = append(objects, priorities(cluster, flags))
+		}
 		return encode.Manifests(encode.Header(cluster.Pos.File), objects...)
 	}}
 }

@@ -45,6 +45,9 @@ func flagsOf(cluster *fleet.Cluster) flagValues {
 		// Job pods have no owner and so hold their node anyway; add-ons with scratch space should not.
 		"skip-nodes-with-local-storage": {"false"},
 	}
+	if cluster.RanksSpot() {
+		flags["expander"] = []string{"priority,least-waste"}
+	}
 	for _, flag := range cluster.Autoscaler.Flags.Each() {
 		flags[flag.Key] = nil
 		flag.Walk(func(n *tree.Node) {

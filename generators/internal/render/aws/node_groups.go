@@ -1,6 +1,9 @@
 package aws
 
 import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
@@ -29,6 +32,9 @@ func nodeGroupTags(cluster *fleet.Cluster) encode.File {
 			names.ClusterTag(cluster.EKSName): names.OwnedTagValue,
 			names.TemplateDiskTag:             group.Allocatable.Disk.String(),
 		}
+		if cluster.UsesCapacity {
+			describeCapacity(cluster, &group, tags)
+		}
 		for key, value := range group.Labels {
 			tags[names.TemplateLabelTag+key] = value
 		}
@@ -45,4 +51,19 @@ func nodeGroupTags(cluster *fleet.Cluster) encode.File {
 		groups[name] = listed
 	}
 	return encode.YAML(filePath(cluster, "node-groups.yaml"), encode.Header(cluster.Pos.File), encode.FromGo(groups))
+}
+
+// describeCapacity lets the autoscaler tell an empty spot group from another. Without the sizes, it would compare an
+// empty group's nominal memory with the smaller real memory of a live node.
+func describeCapacity(cluster *fleet.Cluster, group *fleet.NodeGroup, tags map[string]string) {
+	for key, value := range group.CapacityLabels() {
+		tags[names.TemplateLabelTag+key] = value
+	}
+	if !group.Managed {
+		group.Labels = labels.Merge(group.Labels, group.CapacityLabels())
+	}
+	for name, amount := range (corev1.ResourceList{corev1.ResourceCPU: group.Allocatable.CPU, corev1.ResourceMemory: group.Allocatable.Memory}) {
+		amount.Add(cluster.DaemonSetRequests[name]) // The autoscaler takes these off itself.
+		tags[names.TemplateResourceTag+string(name)] = amount.String()
+	}
 }

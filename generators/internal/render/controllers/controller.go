@@ -29,12 +29,17 @@ func controllerMeta(name, namespace string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Name: name, Namespace: namespace, Labels: k8s.Labels(name, "bowsprit")}
 }
 
+// early has Argo CD apply an object before the pods that need it.
+func early(meta metav1.ObjectMeta) metav1.ObjectMeta {
+	meta.Annotations = map[string]string{k8s.WaveAnnotation: k8s.WaveSettings}
+	return meta
+}
+
 // policyConfigMap is mounted by controllerPod. The controller reads it again when it changes.
 func policyConfigMap(meta metav1.ObjectMeta, policy *tree.Node) (*corev1.ConfigMap, error) {
 	text, err := policy.YAML()
-	meta.Annotations = map[string]string{k8s.WaveAnnotation: k8s.WaveSettings}
 	return &corev1.ConfigMap{
-		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}, ObjectMeta: meta, Data: map[string]string{names.PolicyKey: string(text)},
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}, ObjectMeta: early(meta), Data: map[string]string{names.PolicyKey: string(text)},
 	}, err
 }
 

@@ -2,13 +2,14 @@ package controllers
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -19,6 +20,7 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/k8s"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
 const webhookPort = 9443
@@ -48,15 +50,15 @@ func Revival(model *fleet.Fleet, cluster *fleet.Cluster) encode.File {
 		if err != nil {
 			return nil, err
 		}
-		replicas := k8s.Deployment(meta, settings.Replicas, revivalPod(model, cluster, meta))
-		replicas.Spec.Template.Labels = FirstDoor.selector(meta)
+		second := settings.Replicas / 2
 		return encode.Manifests(encode.Header(paths.Clusters+"/", model.Revival.Pos.File), slices.Concat(
 			[]runtime.Object{k8s.ServiceAccount(meta, cmp.Or(settings.RoleARN, ptr.Deref(model.Installation, fleet.Installation{}).RoleARN))},
-			revivalRBAC(meta),
+			revivalRights(meta),
 			[]runtime.Object{
-				policy,
+				policy, revivalPriority(),
 				FirstDoor.service(meta), SecondDoor.service(meta),
-				replicas,
+				FirstDoor.deployment(meta, settings.Replicas-second, revivalPod(model, cluster, meta)),
+				SecondDoor.deployment(meta, second, revivalPod(model, cluster, meta)),
 				&policyv1.PodDisruptionBudget{
 					TypeMeta: metav1.TypeMeta{APIVersion: "policy/v1", Kind: "PodDisruptionBudget"}, ObjectMeta: meta,
 					Spec: policyv1.PodDisruptionBudgetSpec{
@@ -64,19 +66,26 @@ func Revival(model *fleet.Fleet, cluster *fleet.Cluster) encode.File {
 						UnhealthyPodEvictionPolicy: new(policyv1.AlwaysAllow),
 					},
 				},
-				revivalWebhook(meta),
+				revivalWebhook(meta), revivalIntake(meta),
 			},
 		)...)
 	}}
 }
 
-func revivalRBAC(meta metav1.ObjectMeta) []runtime.Object {
-	// A create cannot be limited by name.
-	local := k8s.WithLease(names.Revival, append(k8s.ProwJobRules(k8s.ReadVerbs+" patch"), k8s.Rule("", "secrets", "create"), k8s.Rule("", "secrets", "get update", names.Revival)))
-	local = append(local, k8s.Rule("", "pods", "list patch")) // The leader moves a replica to the second door.
-	clusterWide := []rbacv1.PolicyRule{k8s.Rule(admissionv1.GroupName, "validatingwebhookconfigurations", "get update", names.Revival)}
-	account := k8s.AccountSubject(meta)
-	return slices.Concat(k8s.Grant(meta, local, account), k8s.Grant(controllerMeta(names.Revival, ""), clusterWide, account))
+// revivalPriority is above ordinary pods, and below Kubernetes' own.
+func revivalPriority() *schedulingv1.PriorityClass {
+	return &schedulingv1.PriorityClass{
+		TypeMeta: metav1.TypeMeta{APIVersion: "scheduling.k8s.io/v1", Kind: "PriorityClass"}, ObjectMeta: early(controllerMeta(names.Revival, "")),
+		Value: 1_000_000, Description: "Keeps the revival controller running when nodes are short, which is when jobs need it.",
+	}
+}
+
+// spotLabels are all that the cluster may have, since a service cluster's nodes are not in the CUE.
+func spotLabels(cluster *fleet.Cluster) []string {
+	if cluster.Karpenter != nil && cluster.Karpenter.Mode == fleet.KarpenterAuto {
+		return []string{placement.PoolLabel}
+	}
+	return slices.Sorted(maps.Keys(placement.SpotValues))
 }
 
 func revivalPod(model *fleet.Fleet, cluster *fleet.Cluster, meta metav1.ObjectMeta) corev1.PodSpec {
@@ -84,6 +93,10 @@ func revivalPod(model *fleet.Fleet, cluster *fleet.Cluster, meta metav1.ObjectMe
 	b := controllerPod(model, cluster, meta, "revival")
 	b.Mount("kubeconfigs", "/etc/kubeconfigs", k8s.FromSecret(settings.KubeconfigSecret),
 		"--kubeconfig-dir=/etc/kubeconfigs", "--pod-namespace="+model.PodNamespace(), "--webhook-address=:"+strconv.Itoa(webhookPort))
+	b.PriorityClassName, b.NodeSelector, b.Tolerations, b.Affinity = names.Revival, settings.NodeSelector, settings.Tolerations, &corev1.Affinity{}
+	if len(settings.NodeSelector) == 0 {
+		placement.OnDemand.Apply(&b.PodSpec, spotLabels(cluster))
+	}
 	for _, arg := range settings.Args {
 		b.Container.Args = append(b.Container.Args, k8s.AsText(arg))
 	}

@@ -2,6 +2,7 @@ package controllers
 
 import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -11,7 +12,7 @@ import (
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
-// Door is a webhook, and the Service by which it reaches some of the replicas.
+// Door is a webhook, and the Service and Deployment that answer it.
 type Door struct{ label, serviceName, webhookName string }
 
 // The gate's two doors.
@@ -30,6 +31,21 @@ func (d Door) service(meta metav1.ObjectMeta) *corev1.Service {
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Service"}, ObjectMeta: meta,
 		Spec: corev1.ServiceSpec{Selector: d.selector(meta), Ports: []corev1.ServicePort{{Name: "webhook", Port: 443, TargetPort: intstr.FromString("webhook")}}},
 	}
+}
+
+// deployment keeps its pods off the other door's nodes. They may join their own predecessors, so two nodes are enough for an update.
+func (d Door) deployment(meta metav1.ObjectMeta, replicas int32, pod corev1.PodSpec) *appsv1.Deployment {
+	otherDoor := metav1.LabelSelectorRequirement{Key: names.DoorLabel, Operator: metav1.LabelSelectorOpNotIn, Values: []string{d.label}}
+	pod.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
+		TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: meta.Labels, MatchExpressions: []metav1.LabelSelectorRequirement{otherDoor}},
+	}}}
+	deployment := k8s.Deployment(meta, replicas, pod)
+	deployment.Name, deployment.Spec.Template.Labels = d.serviceName, d.selector(meta)
+	// A selector cannot be changed, and the first's was released without the door.
+	if d == SecondDoor {
+		deployment.Spec.Selector.MatchLabels = d.selector(meta)
+	}
+	return deployment
 }
 
 func revivalWebhook(meta metav1.ObjectMeta) *admissionv1.ValidatingWebhookConfiguration {
@@ -55,7 +71,7 @@ func (d Door) webhook(meta metav1.ObjectMeta) admissionv1.ValidatingWebhook {
 			{Name: "red-or-reopened", Expression: `object.?status.?state.orValue("") in ["failure", "error"] || ` +
 				`object.?status.?state.orValue("") == "pending" && oldObject.?status.?completionTime.hasValue()`},
 			{Name: "changed", Expression: `object.?status.?state != oldObject.?status.?state || object.?status.?description != oldObject.?status.?description`},
-			{Name: "not-our-own", Expression: `request.userInfo.username != "system:serviceaccount:` + meta.Namespace + ":" + meta.Name + `"`},
+			{Name: "not-our-own", Expression: `request.userInfo.username != "` + userName(meta) + `"`},
 		},
 		FailurePolicy: new(admissionv1.Ignore), TimeoutSeconds: new(int32(10)),
 		SideEffects: new(admissionv1.SideEffectClassNoneOnDryRun), AdmissionReviewVersions: []string{"v1"},

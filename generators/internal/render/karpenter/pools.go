@@ -12,6 +12,7 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/k8s"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
 // pools returns each NodePool, after its node class if that is ours.
@@ -72,7 +73,7 @@ func requirements(k *fleet.Karpenter, pool fleet.NodePool) (all []corev1.NodeSel
 	oneOf(corev1.LabelOSStable, "linux")
 	oneOf(corev1.LabelArchStable, pool.Arch)
 	oneOf(corev1.LabelTopologyZone, pool.Zones...)
-	oneOf(fleet.CapacityLabel, pool.Capacity...)
+	oneOf(placement.PoolLabel, pool.Capacity...)
 	oneOf(corev1.LabelInstanceTypeStable, pool.InstanceTypes...)
 	oneOf(k.FamilyLabel(), pool.InstanceFamilies...)
 	if pool.LocalNVMe {

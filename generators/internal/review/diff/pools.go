@@ -10,9 +10,9 @@ import (
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/treediff"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/karpenter"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
+	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
 // poolRisks goes by the rendered objects, as Karpenter does.
@@ -86,12 +86,12 @@ func poolEffects(before, after settings, pool piece) (effects []string) {
 var inUsersWords = map[string]string{
 	"blockDeviceMappings": "the volumes", "ephemeralStorage": "disk", "instanceStorePolicy": "localNVMe", "role": "nodeRole",
 	"amiSelectorTerms": "ami", "subnetSelectorTerms": "subnets", "securityGroupSelectorTerms": "securityGroups",
-	corev1.LabelInstanceTypeStable: "instanceTypes", corev1.LabelArchStable: "arch", corev1.LabelTopologyZone: "zones", fleet.CapacityLabel: "capacity",
+	corev1.LabelInstanceTypeStable: "instanceTypes", corev1.LabelArchStable: "arch", corev1.LabelTopologyZone: "zones", placement.PoolLabel: "capacity",
 }
 
 func allowsSpot(nodeSpec *tree.Node) bool {
 	return slices.ContainsFunc(nodeSpec.Get("requirements").Each(), func(requirement *tree.Node) bool {
-		return requirement.Get("key").Value() == fleet.CapacityLabel &&
+		return requirement.Get("key").Value() == placement.PoolLabel &&
 			slices.ContainsFunc(requirement.Get("values").Each(), func(value *tree.Node) bool { return value.Text == "spot" })
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
@@ -43,6 +44,7 @@ func findRisks(before, after *Snapshot, pairs []*pair) []report.Risk {
 		ofJobs(func(p *pair) []string { return blockingRisks(before.prow, after.prow, p) }),
 		clusterRisks(before, after),
 		poolRisks(before, after),
+		spotRisks(before, after),
 		trustRuleRisks(before, after),
 		ofJobs(func(p *pair) []string { return trustRisks(before, after, p) }),
 		ofJobs(waiverRisks),
@@ -51,6 +53,19 @@ func findRisks(before, after *Snapshot, pairs []*pair) []report.Risk {
 		clusterCPURisks(before, after),
 		ofJobs(jobCPURisks),
 	)
+}
+
+// spotRisks tells of the fleet's first capacity, which reaches the jobs that have none.
+func spotRisks(before, after *Snapshot) []report.Risk {
+	hasCapacity := func(j prowform.Job) bool { return j.Base().Annotations[v1alpha1.CapacityAnnotation] != "" }
+	if len(before.jobs) == 0 || slices.ContainsFunc(before.jobs, hasCapacity) || !slices.ContainsFunc(after.jobs, hasCapacity) {
+		return nil
+	}
+	message := "the fleet starts to use capacity, so autoscalers try spot groups first"
+	if others := len(slices.DeleteFunc(slices.Clone(after.jobs), hasCapacity)); others > 0 {
+		message += fmt.Sprintf(", also for the %s with none", diag.Count(others, "job"))
+	}
+	return []report.Risk{{Message: message + "; give the groups their new tags before you merge"}}
 }
 
 func jobCPURisks(p *pair) []string {

@@ -47,7 +47,7 @@ func (s settings) addFleet(fleet *fleet.Fleet) error {
 		if err != nil {
 			return err
 		}
-		fields = fields.Without("autoscaler", "drain", "revival") // compared as they are rendered
+		fields = fields.Without("autoscaler", "drain", "revival", "spotStorm") // compared as they are rendered
 		dropUnset(fields)
 		s[piece{area: report.Clusters, cluster: cluster.Name}] = fields
 	}

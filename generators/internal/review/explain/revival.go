@@ -9,7 +9,6 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
-	"github.com/bowsprit-ci/bowsprit/internal/revivalpolicy"
 )
 
 // revival describes the policy that the controller will work out for a run of the job.
@@ -17,8 +16,7 @@ func revival(fleet *fleet.Fleet, job prowform.Job) [][2]string {
 	if !fleet.Revives() {
 		return [][2]string{{"revival", "off: the fleet has no revival controller"}}
 	}
-	run := job.Run()
-	p := fleet.Revival.Config.For(revivalpolicy.Job{Labels: run.Labels, Annotations: run.Annotations, Spec: &run.Spec})
+	p := fleet.RevivalPolicy(new(job.Run()))
 	if p.Off != "" {
 		return [][2]string{{"revival", "off: " + tree.Printable(p.Off)}}
 	}
@@ -33,7 +31,10 @@ func revival(fleet *fleet.Fleet, job prowform.Job) [][2]string {
 		rows = append(rows,
 			[2]string{"revival maxRevivals", fmt.Sprint(p.MaxRevivals)},
 			[2]string{"revival budgets", fmt.Sprintf("drained %d, preempted %d, refused %d", p.Drained, p.Preempted, p.Refused)},
-			[2]string{"revival maxPerHour", fmt.Sprintf("%d, for the fleet", fleet.Revival.Config.MaxPerHour)})
+			[2]string{"revival maxPerHour", fmt.Sprintf("%d for the fleet, and %d for one repo", fleet.Revival.Config.MaxPerHour, fleet.Revival.Config.RepoLimit())})
+	}
+	if !p.RetryMemoryUpTo.IsZero() {
+		rows = append(rows, [2]string{"revival retryMemoryUpTo", p.RetryMemoryUpTo.String()})
 	}
 	if p.ErrorOnEviction && !p.ErrorOnTermination {
 		rows = append(rows, [2]string{"revival error_on_eviction", "an eviction ends it in " + string(prowapi.ErrorState)})

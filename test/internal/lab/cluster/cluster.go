@@ -2,6 +2,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -33,6 +35,8 @@ type Options struct {
 	// RealImages are last path elements of images. kwok leaves a Deployment's pods that use one
 	// to the workload runner.
 	RealImages []string
+	// NodeGrace is how long a silent node stays Ready. Default: an hour.
+	NodeGrace time.Duration
 }
 
 // Cluster is a running control plane. Its clients act as an administrator.
@@ -105,8 +109,8 @@ func (c *Cluster) start(ctx context.Context) error {
 		c.run("kube-controller-manager", nil, append(shared, "--root-ca-file="+certFile,
 			"--service-account-private-key-file="+signingKeyFile, "--flex-volume-plugin-dir=plugins",
 			// On a busy machine kwok's heartbeats come late. Only BreakNode should take a node down.
-			"--node-monitor-grace-period=1h")...),
-		c.run("kwok", nil, "--kubeconfig="+kubeconfigFile, "--config="+stagesFile, "--manage-nodes-with-label-selector=!"+brokenLabel,
+			"--node-monitor-grace-period="+cmp.Or(c.opts.NodeGrace, time.Hour).String())...),
+		c.run("kwok", nil, "--kubeconfig="+kubeconfigFile, "--config="+stagesFile, "--manage-nodes-with-label-selector=!"+BrokenLabel,
 			"--node-lease-duration-seconds=40", "--cidr=10.128.0.0/16"),
 		c.connect(),
 	); err != nil {
@@ -143,6 +147,7 @@ func (c *Cluster) connect() error {
 	watches.WaitForCacheSync(ctx)
 	if c.Cached, err = client.New(c.Config, client.Options{Scheme: scheme, Cache: &client.CacheOptions{Reader: watches}}); err == nil {
 		loops.Go(func() { c.completeDeletions(ctx) })
+		loops.Go(func() { c.keepScheduler(ctx) })
 	}
 	return err
 }

@@ -29,5 +29,5 @@ func (c *Cluster) completeDeletions(ctx context.Context) {
 
 func (c *Cluster) hasKubelet(ctx context.Context, name string) bool {
 	var node corev1.Node
-	return c.Cached.Get(ctx, client.ObjectKey{Name: name}, &node) == nil && node.Labels[brokenLabel] == ""
+	return c.Cached.Get(ctx, client.ObjectKey{Name: name}, &node) == nil && node.Labels[BrokenLabel] == ""
 }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +19,9 @@ import (
 
 // ExitCodeAnnotation ends a running pod: its containers exit with the annotation's value.
 const ExitCodeAnnotation = "lab.bowsprit.dev/exit-code"
+
+// HostAlias is the address at which a virtual machine under QEMU reaches the host's loopback.
+const HostAlias = "10.0.2.2"
 
 // Files in the cluster's folder, which is every process's working folder.
 const (
@@ -35,7 +39,7 @@ const (
 var stages string
 
 func (c *Cluster) writeFiles(server string) error {
-	certPEM, keyPEM, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
+	certPEM, keyPEM, err := cert.GenerateSelfSignedCertKey("127.0.0.1", []net.IP{net.ParseIP(HostAlias)}, nil)
 	if err != nil {
 		return err
 	}

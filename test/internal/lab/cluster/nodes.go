@@ -15,14 +15,20 @@ import (
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
 )
 
-// kwok leaves alone a node with this label, and its pods.
-const brokenLabel = "lab.bowsprit.dev/broken"
+// BrokenLabel has kwok leave a node and its pods alone.
+const BrokenLabel = "lab.bowsprit.dev/broken"
+
+// TakeOverKubelet leaves a node Ready, and its pods' statuses to the caller.
+func (c *Cluster) TakeOverKubelet(ctx context.Context, name string) error {
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	return c.Client.Patch(ctx, node, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"labels":{%q:"true"}}}`, BrokenLabel)))
+}
 
 // BreakNode kills a node's kubelet: its pods neither start nor end. It returns when the control
 // plane has tainted the node as unreachable, without waiting for its heartbeats to be missed.
 func (c *Cluster) BreakNode(ctx context.Context, name string) error {
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}
-	if err := c.Client.Patch(ctx, node, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"labels":{%q:"true"}}}`, brokenLabel))); err != nil {
+	if err := c.TakeOverKubelet(ctx, name); err != nil {
 		return err
 	}
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: corev1.NamespaceNodeLease, Name: name}}

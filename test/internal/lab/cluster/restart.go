@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/process"
+	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
 )
 
 // RestartAPIServer kills the API server, and returns when a new one is ready. As behind a load balancer,
@@ -52,4 +54,22 @@ func (c *Cluster) replaceAPIServer(port int) error {
 		c.processes[i] = next
 	}
 	return err
+}
+
+// keepScheduler restarts it, as a real control plane would. It exits on purpose if, after a break in its
+// watch, it finds a pod of the same name on another node, which is what a revival leaves.
+func (c *Cluster) keepScheduler(ctx context.Context) {
+	for wait.Tick(ctx, time.Second) {
+		c.mu.Lock()
+		for i, p := range c.processes {
+			if filepath.Base(p.Spec.Path) != "kube-scheduler" || !p.Exited() {
+				continue
+			}
+			// If it cannot start, Err goes on reporting the one that exited.
+			if next, err := process.Start(p.Spec); err == nil {
+				c.processes[i] = next
+			}
+		}
+		c.mu.Unlock()
+	}
 }

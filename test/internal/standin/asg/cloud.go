@@ -136,6 +136,19 @@ func (c *Cloud) SetMax(name string, size int) error {
 	return nil
 }
 
+// Grow raises a group's capacity from what it is now, which no call to AWS can do.
+func (c *Cloud) Grow(name string, by int) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	g := c.group(name)
+	if g == nil {
+		return groupNotFound(name)
+	}
+	g.desired = min(g.desired+by, g.Max)
+	c.converge(g)
+	return nil
+}
+
 // Reclaim takes an instance away, as EC2 does with spot capacity. The group replaces it.
 func (c *Cloud) Reclaim(instanceID string) error {
 	c.mu.Lock()

@@ -33,10 +33,14 @@ type Timing struct {
 	Cache time.Duration
 	// Unneeded is how long a node must be empty before it goes: 1m.
 	Unneeded time.Duration
+	// Exact is for tests that count nodes. Without it, as with the real autoscaler, a scale-up can undo a decrement
+	// that came after its last look.
+	Exact bool
 }
 
 type autoscaler struct {
 	cluster *cluster.Cluster
+	cloud   *asg.Cloud
 	aws     *autoscaling.Client
 	timing  Timing
 	log     *slog.Logger
@@ -48,9 +52,10 @@ type autoscaler struct {
 }
 
 // Run scales the groups that are tagged for the cluster, until ctx ends.
-func Run(ctx context.Context, c *cluster.Cluster, api *autoscaling.Client, timing Timing, log *slog.Logger) {
-	a := &autoscaler{cluster: c, aws: api, log: log, templates: templates{}, timing: Timing{
+func Run(ctx context.Context, c *cluster.Cluster, cloud *asg.Cloud, timing Timing, log *slog.Logger) {
+	a := &autoscaler{cluster: c, cloud: cloud, aws: cloud.Client(), log: log, templates: templates{}, timing: Timing{
 		Scan: cmp.Or(timing.Scan, time.Second), Cache: cmp.Or(timing.Cache, 6*time.Second), Unneeded: cmp.Or(timing.Unneeded, time.Minute),
+		Exact: timing.Exact,
 	}}
 	for wait.Tick(ctx, a.timing.Scan) {
 		if err := a.scan(ctx); err != nil && ctx.Err() == nil {
@@ -62,18 +67,16 @@ func Run(ctx context.Context, c *cluster.Cluster, api *autoscaling.Client, timin
 func (a *autoscaler) scan(ctx context.Context) error {
 	var nodes corev1.NodeList
 	var pods corev1.PodList
-	statusTaints, err := a.statusTaints(ctx)
-	if err := errors.Join(err, a.refresh(ctx), a.cluster.Cached.List(ctx, &nodes),
+	flags, err := a.flags(ctx)
+	if err := errors.Join(err, a.refresh(ctx), a.rank(ctx, flags["expander"]), a.cluster.Cached.List(ctx, &nodes),
 		a.cluster.Cached.List(ctx, &pods, client.UnsafeDisableDeepCopy)); err != nil {
 		return err
 	}
 	slices.SortFunc(nodes.Items, func(a, b corev1.Node) int { return cmp.Compare(a.Name, b.Name) })
-	a.templates.learn(a.groups, nodes.Items, statusTaints)
+	a.templates.learn(a.groups, nodes.Items, flags["status-taint"])
 
 	for g, n := range scaleUp(a.groups, nodes.Items, pods.Items) {
-		if _, err := a.aws.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{
-			AutoScalingGroupName: &g.name, DesiredCapacity: aws.Int32(int32(g.desired + n)),
-		}); err != nil {
+		if err := a.grow(ctx, g, n); err != nil {
 			return err
 		}
 		g.desired += n
@@ -92,6 +95,14 @@ func (a *autoscaler) scan(ctx context.Context) error {
 		}
 	}
 	a.emptySince = emptySince
+	return err
+}
+
+func (a *autoscaler) grow(ctx context.Context, g *group, by int) error {
+	if a.timing.Exact {
+		return a.cloud.Grow(g.name, by)
+	}
+	_, err := a.aws.SetDesiredCapacity(ctx, &autoscaling.SetDesiredCapacityInput{AutoScalingGroupName: &g.name, DesiredCapacity: aws.Int32(int32(g.desired + by))})
 	return err
 }
 

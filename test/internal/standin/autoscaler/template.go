@@ -47,16 +47,16 @@ func templateOf(node *corev1.Node, statusTaints []string) corev1.Node {
 	}
 }
 
-// statusTaints reads the flag of that name from the real autoscaler's Deployment, if the cluster has one.
-func (a *autoscaler) statusTaints(ctx context.Context) (keys []string, err error) {
+// flags reads those of the real autoscaler's Deployment, if the cluster has one.
+func (a *autoscaler) flags(ctx context.Context) (map[string][]string, error) {
 	var deployment appsv1.Deployment
 	if err := a.cluster.Cached.Get(ctx, client.ObjectKey{Namespace: metav1.NamespaceSystem, Name: names.Autoscaler}, &deployment); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
+	values := map[string][]string{}
 	for _, arg := range deployment.Spec.Template.Spec.Containers[0].Args {
-		if key, ok := strings.CutPrefix(arg, "--status-taint="); ok {
-			keys = append(keys, key)
-		}
+		name, value, _ := strings.Cut(strings.TrimPrefix(arg, "--"), "=")
+		values[name] = append(values[name], value)
 	}
-	return keys, nil
+	return values, nil
 }

@@ -12,7 +12,7 @@ import (
 
 // policyTypes writes the Go types in which the controllers receive their policies.
 func policyTypes() ([]byte, error) {
-	text := "// " + notice + "\n\npackage v1alpha1\n\nimport metav1 \"k8s.io/apimachinery/pkg/apis/meta/v1\"\n"
+	text := "// " + notice + "\n\npackage v1alpha1\n\nimport (\n\"k8s.io/apimachinery/pkg/api/resource\"\nmetav1 \"k8s.io/apimachinery/pkg/apis/meta/v1\"\n)\n"
 	text += goStruct(schema.Definition("#DrainPolicy"), resolved, "is how the nodes of one group are removed, with every default applied.",
 		"// Min is the group's minimum in the workspace. The higher of this and AWS's applies.\nMin int32 `json:\"min\"`\n")
 	text += goStruct(schema.Definition("#RevivalPolicy"), layer, "is one layer of settings. What is unset is inherited.", "")

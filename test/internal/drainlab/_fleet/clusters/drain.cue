@@ -6,7 +6,7 @@ _pools: [string]: {...}
 
 clusters: "eks-prow-build-cluster": {
 	for name, group in _groups {
-		nodeGroups: (name): group & {max: 2000, labels: "example.com/group": name}
+		nodeGroups: (name): group & {max: 2000, labels: "example.com/group": *name | string}
 	}
 	for poolName, pool in _pools {
 		nodePools: (poolName): pool & {

@@ -15,5 +15,7 @@ clusters: "eks-prow-build-cluster": {
 
 	// These two must outlive the spot nodes that they look after.
 	autoscaler: nodeSelector: capacity: "on-demand"
+	// A node whose kubelet keeps refusing jobs is replaced.
+	drain: afterRefusals: 5
 	drain: controller: nodeSelector: capacity: "on-demand"
 }

@@ -20,6 +20,7 @@ periodics: {
 	"error-on-eviction": error_on_eviction:                true
 	"own-reasons": revival: terminationConditionReasons: ["DeletionByOurCloud"]
 	"opted-out": revival: enabled:                         false
+	hungry: revival: retryMemoryUpTo: "20Mi"
 	costly: labels: cost:                                  "high"
 	"ci-5000-nodes": {}
 	boskos: env: BOSKOS_RESOURCE_TYPE: "scale-account"

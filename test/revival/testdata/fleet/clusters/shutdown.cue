@@ -1,0 +1,3 @@
+package clusters
+
+clusters: "eks-prow-build-cluster": shutdownGracePeriod: "5s"
