@@ -9,7 +9,7 @@ generate check: build
 build:
 	$(FAST_COMPILER) go build -o bin/bowsprit ./generators/cmd/bowsprit
 
-include test/tools/tools.mk test/tools/argocd-2.14.mk packaging/release.mk
+include test/tools/tools.mk test/tools/argocd-2.14.mk packaging/release.mk test/node/node.mk
 
 OUR_PROGRAMS := $(CURDIR)/bin/bowsprit=./generators/cmd/bowsprit \
 	$(TOOLS_BIN)/bowsprit-controller=./controllers/cmd/bowsprit-controller \
@@ -41,11 +41,11 @@ lab-down: $(TOOLS_BIN)/lab
 demo: tools
 	@$(TOOLS_BIN)/lab demo
 
-# Each seed runs with the controllers, and then without.
+# Each seed runs with the controllers, and then without. The even ones run on Karpenter.
 SEEDS ?= 1 2 3 4 5
 soak: tools
 	status=0; for seed in $(SEEDS); do for baseline in false true; do \
-		go test ./test/soak -run TestSoak -count 1 -v -timeout 40m -jobs 1000 -seed $$seed -baseline=$$baseline || status=1; \
+		go test ./test/soak -run TestSoak -count 1 -v -timeout 40m -jobs 1000 -seed $$seed -baseline=$$baseline -karpenter=$$((1 - seed % 2)) || status=1; \
 	done; done; exit $$status
 
 # The labs mostly wait, but more than two at once starve each other on a small machine. The longest go first.
