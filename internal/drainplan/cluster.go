@@ -121,7 +121,7 @@ func ReadyCondition(node *corev1.Node) corev1.NodeCondition {
 
 // AutoscalerIsRemoving reports whether cluster-autoscaler has claimed the node.
 func AutoscalerIsRemoving(node *corev1.Node) bool {
-	return hasTaint(node, "ToBeDeletedByClusterAutoscaler")
+	return hasTaint(node, names.AutoscalerTaint)
 }
 
 // IsQueued reports whether the node waits its turn to be removed.

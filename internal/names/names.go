@@ -69,6 +69,9 @@ func AccessGroup(program string) string { return groupPrefix + program }
 // Autoscaler names cluster-autoscaler's Deployment, account and roles.
 const Autoscaler = "cluster-autoscaler"
 
+// AutoscalerTaint is on a node that cluster-autoscaler is removing. Its value is the Unix time when that began.
+const AutoscalerTaint = "ToBeDeletedByClusterAutoscaler"
+
 // AutoscalerPriorities is the ConfigMap in which it looks for a ranking of groups.
 const AutoscalerPriorities = Autoscaler + "-priority-expander"
 

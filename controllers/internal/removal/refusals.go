@@ -2,7 +2,6 @@ package removal
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"sync"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
-	"github.com/bowsprit-ci/bowsprit/internal/removalrequest"
 )
 
 // refusalWindow is stated in schemas/drain.cue.
@@ -78,11 +76,7 @@ func (c *Controller) followRefusals(ctx context.Context, node *corev1.Node, remo
 	if limit == 0 || count < limit || state.Check(node) != nil {
 		return false, nil
 	}
-	_, err = removalrequest.Submit(ctx, c.api, removalrequest.For(node, v1alpha1.NodeRemovalSpec{
+	return true, c.request(ctx, node, v1alpha1.NodeRemovalSpec{
 		Source: v1alpha1.SourceRefusals, Reason: fmt.Sprintf("its kubelet refused %d pods within %.0f minutes", count, refusalWindow.Minutes()),
-	}))
-	if errors.Is(err, removalrequest.ErrBusy) {
-		return true, nil
-	}
-	return true, err
+	})
 }

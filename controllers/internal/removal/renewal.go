@@ -32,12 +32,17 @@ func (c *Controller) followClaim(ctx context.Context, node *corev1.Node, removal
 	case renewal.Request != nil && removal != nil && len(removal.Finalizers) > 0:
 		return false, c.now(), nil // The last removal is let go of first.
 	case renewal.Request != nil:
-		_, err := removalrequest.Submit(ctx, c.api, removalrequest.For(node, *renewal.Request))
-		if errors.Is(err, removalrequest.ErrBusy) {
-			return true, wake, nil
-		}
-		return true, wake, err
+		return true, wake, c.request(ctx, node, *renewal.Request)
 	default:
 		return false, renewal.Wake, nil
 	}
+}
+
+// request asks for a removal on the controller's own account. If an earlier one is still ending, the next look asks again.
+func (c *Controller) request(ctx context.Context, node *corev1.Node, spec v1alpha1.NodeRemovalSpec) error {
+	_, err := removalrequest.Submit(ctx, c.api, removalrequest.For(node, spec))
+	if errors.Is(err, removalrequest.ErrBusy) {
+		return nil
+	}
+	return err
 }

@@ -8,10 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
-
-// AutoscalerTaint is on a node that cluster-autoscaler is removing. Its value is the Unix time when that began.
-const AutoscalerTaint = "ToBeDeletedByClusterAutoscaler"
 
 const (
 	// watchLag allows for GoneAt being when we heard of it, by our own clock.
@@ -41,7 +39,7 @@ func (n Node) Ending() (since time.Time, ending bool) {
 		starts = append(starts, n.DeletionTimestamp.Time)
 	}
 	for _, taint := range n.Spec.Taints {
-		if taint.Key != AutoscalerTaint {
+		if taint.Key != names.AutoscalerTaint {
 			continue
 		}
 		seconds, err := strconv.ParseInt(taint.Value, 10, 64)

@@ -11,6 +11,7 @@ import (
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
 // on adds a Node to those that have had the name of the pod's.
@@ -37,7 +38,7 @@ func tainted(key, value string) func(*Node) {
 }
 
 func scaledDown(seconds int) func(*Node) {
-	return tainted(AutoscalerTaint, fmt.Sprint(at(seconds).Unix()))
+	return tainted(names.AutoscalerTaint, fmt.Sprint(at(seconds).Unix()))
 }
 
 var onEndingNode = on(nodeDeleted(-60))
@@ -69,7 +70,7 @@ func TestDeletionIsJudgedByTheNode(t *testing.T) {
 		"being scaled down":                {[]change{on(scaledDown(-1))}, "Drained"},
 		"scaled down, and deleted later":   {[]change{on(scaledDown(-1), nodeDeleted(3))}, "Drained"},
 		"scaled down once it was empty":    {[]change{on(scaledDown(1))}, ""},
-		"scaled down at an unknown time":   {[]change{on(tainted(AutoscalerTaint, ""))}, "Drained"},
+		"scaled down at an unknown time":   {[]change{on(tainted(names.AutoscalerTaint, ""))}, "Drained"},
 		"ended, and gone by now":           {[]change{on(nodeDeleted(-60), nodeWent(8))}, "Drained"},
 		"gone, as we heard a moment after": {[]change{on(nodeWent(1))}, "NodeLost"},
 		"gone well after":                  {[]change{on(nodeWent(8))}, ""},
@@ -77,7 +78,7 @@ func TestDeletionIsJudgedByTheNode(t *testing.T) {
 		"its name taken since":             {[]change{on(nodeDeleted(-60), nodeWent(0)), on(nodeCreated(0))}, "Drained"},
 		"its name taken, and never seen":   {[]change{on(nodeCreated(1))}, "NodeLost"},
 		"an earlier namesake was ended":    {[]change{on(nodeDeleted(-900), nodeWent(-800)), on(nodeCreated(-700))}, ""},
-		"a later namesake is being ended":  {[]change{on(nodeWent(6)), on(nodeCreated(7), tainted(AutoscalerTaint, ""))}, ""},
+		"a later namesake is being ended":  {[]change{on(nodeWent(6)), on(nodeCreated(7), tainted(names.AutoscalerTaint, ""))}, ""},
 
 		"pod not deleted":               {[]change{onEndingNode, func(p *Pod) { p.DeletionTimestamp, p.DeletionGracePeriodSeconds = nil, nil }}, ""},
 		"pod deleted by force":          {[]change{onEndingNode, deleting(0)}, "Vanished"},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
@@ -109,4 +110,15 @@ func only(all map[string]string, keys ...string) (kept map[string]string) {
 		}
 	}
 	return kept
+}
+
+// forgetOldest cuts each history to begin with its first recent entry, and drops one that has none.
+func forgetOldest[T any](byName map[string][]T, recent func(T) bool) {
+	for name, history := range byName {
+		if kept := slices.IndexFunc(history, recent); kept < 0 {
+			delete(byName, name)
+		} else {
+			byName[name] = history[kept:]
+		}
+	}
 }

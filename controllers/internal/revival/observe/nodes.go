@@ -99,13 +99,7 @@ func nodesGone(history []decide.Node) []decide.Node {
 func (n *Nodes) forget(context.Context) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	for name, history := range n.byName {
-		if kept := slices.IndexFunc(history, func(node decide.Node) bool { return !node.Gone || time.Since(node.GoneAt) < memory }); kept < 0 {
-			delete(n.byName, name)
-		} else {
-			n.byName[name] = history[kept:]
-		}
-	}
+	forgetOldest(n.byName, func(node decide.Node) bool { return !node.Gone || time.Since(node.GoneAt) < memory })
 }
 
 // Cached returns the Nodes that have had a name, oldest first. It returns none without the right to read them.
@@ -150,7 +144,7 @@ func slimNode(node *corev1.Node) *corev1.Node {
 	slim.Status.Conditions = []corev1.NodeCondition{drainplan.ReadyCondition(node)}
 	slim.Status.NodeInfo.BootID = node.Status.NodeInfo.BootID
 	for _, taint := range node.Spec.Taints {
-		if taint.Key == decide.AutoscalerTaint {
+		if taint.Key == names.AutoscalerTaint {
 			slim.Spec.Taints = append(slim.Spec.Taints, taint)
 		}
 	}

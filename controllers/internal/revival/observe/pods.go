@@ -95,13 +95,7 @@ func allGone(history []Sighting) []Sighting {
 func (p *Pods) forget(context.Context) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for name, history := range p.byName {
-		if kept := slices.IndexFunc(history, func(s Sighting) bool { return s.GoneAt.IsZero() || time.Since(s.GoneAt) < memory }); kept < 0 {
-			delete(p.byName, name)
-		} else {
-			p.byName[name] = history[kept:]
-		}
-	}
+	forgetOldest(p.byName, func(s Sighting) bool { return s.GoneAt.IsZero() || time.Since(s.GoneAt) < memory })
 }
 
 // Names lists the pods that are known.
