@@ -72,7 +72,11 @@ func (c *Controller) followRefusals(ctx context.Context, node *corev1.Node, remo
 	if err != nil {
 		return false, err
 	}
-	limit := state.Policy(state.HomeOf(node.Spec.ProviderID)).AfterRefusals
+	home := state.HomeOf(node.Spec.ProviderID)
+	if home == "" {
+		return true, nil // A new node's group is yet to be published, so look again.
+	}
+	limit := state.Policy(home).AfterRefusals
 	if limit == 0 || count < limit || state.Check(node) != nil {
 		return false, nil
 	}
