@@ -14,7 +14,7 @@ import (
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/revival/decide"
 )
 
-// A job that has just gone red is looked at, to report a revival that was missed or only observed.
+// A job that has just ended is looked at, to report a revival that was missed, uncounted or only observed.
 const hindsight = 5 * time.Minute
 
 func (c *Controller) reconcile(ctx context.Context, cluster *cluster, name string) error {
@@ -33,6 +33,9 @@ func (c *Controller) reconcile(ctx context.Context, cluster *cluster, name strin
 	s, err := c.snapshot(ctx, cluster, job)
 	if err != nil {
 		return err
+	}
+	if losses := decide.Overdue(s); len(losses) > 0 {
+		return c.recordLate(ctx, job, losses)
 	}
 	endedByPlank := s.Record.Final == nil && decide.IsRed(job.Status)
 	onlyObserved := s.Record.Final == nil && s.Policy.ObserveOnly && job.Status.State == prowv1.PendingState
@@ -106,8 +109,9 @@ func worthALook(job *prowv1.ProwJob, pods []decide.Pod) bool {
 	case state == prowv1.PendingState:
 		mayBeStuck := metav1.HasAnnotation(job.ObjectMeta, v1alpha1.OriginalSpecAnnotation) && len(pods) > 0 && pods[len(pods)-1].Spec.NodeName == ""
 		return troubled || mayBeStuck || len(record.Revivals) > 0
-	case state == prowv1.FailureState, state == prowv1.ErrorState:
-		return troubled && job.Complete() && time.Since(job.Status.CompletionTime.Time) < hindsight
 	}
-	return false
+	justEnded := job.Complete() && time.Since(job.Status.CompletionTime.Time) < hindsight
+	mayLackALoss := len(pods) > len(record.Revivals)+1
+	mayBeMissed := troubled && decide.IsRed(job.Status)
+	return justEnded && (mayBeMissed || mayLackALoss)
 }

@@ -66,6 +66,21 @@ func (c *Controller) record(ctx context.Context, job *prowv1.ProwJob, action dec
 	return err
 }
 
+// recordLate leaves the job's result and description as they are.
+func (c *Controller) recordLate(ctx context.Context, job *prowv1.ProwJob, losses []v1alpha1.PodLoss) error {
+	if err := c.patch(ctx, job, func(job *prowv1.ProwJob, record *v1alpha1.RevivalRecord) {
+		record.Revivals = append(record.Revivals, losses...)
+		job.Status.PodRevivalCount = len(record.Revivals)
+	}); err != nil {
+		return err
+	}
+	for _, lost := range losses {
+		c.closeBuild(ctx, job, lost)
+		c.reportRevival(ctx, job, decide.Action{Loss: lost, Description: "Job was run again: " + decide.Phrase(lost.Cause) + "."})
+	}
+	return nil
+}
+
 // announce has Crier report the job as pending once more. Otherwise the pull request would link to
 // the lost pod's page until the job ends, and the new build's folder would lack its prowjob.json.
 // Nor would the new pod get the finalizer that keeps it for its podinfo.json.
