@@ -3,6 +3,7 @@
 package actions
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +21,7 @@ type Step struct {
 	With                struct{ Ref, Repository string }
 }
 
-// ReadSteps takes a workflow of one job, or a composite action.
+// ReadSteps takes a composite action, or a workflow, whose jobs it joins in the order of their names.
 func ReadSteps(t *testing.T, name string) []Step {
 	type steps struct{ Steps []Step }
 	var file struct {
@@ -34,10 +35,11 @@ func ReadSteps(t *testing.T, name string) []Step {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, job := range file.Jobs {
-		return job.Steps
+	all := file.Runs.Steps
+	for _, job := range slices.Sorted(maps.Keys(file.Jobs)) {
+		all = append(all, file.Jobs[job].Steps...)
 	}
-	return file.Runs.Steps
+	return all
 }
 
 // Runner is a machine that has checked out Workspace.

@@ -6,7 +6,7 @@ runs:
   using: composite
   steps:
     # This also caches Go's modules and builds, by go.sum.
-    - uses: actions/setup-go@v6
+    - uses: actions/setup-go@4a3601121dd01d1626a1e23e37211e3254c1c06c # v6.4.0
       with:
         go-version-file: go.mod
 

@@ -53,6 +53,33 @@ func TestWorkflowsAreSafeForForks(t *testing.T) {
 	}
 }
 
+// unpinned are the actions, as `uses` names them, that may stay on a tag because no commit is confirmed for it.
+var unpinned []string
+
+// Whoever can move an action's tag could run code with these workflows' rights.
+func TestActionsArePinnedByCommit(t *testing.T) {
+	for _, root := range []string{repositoryRoot, newWorkspaceInGit(t)} {
+		dir, pins := filepath.Join(root, ".github"), 0
+		for name, text := range readTree(t, dir) {
+			if ext := filepath.Ext(name); ext != ".yml" && ext != ".yaml" {
+				continue
+			}
+			for _, step := range actions.ReadSteps(t, filepath.Join(dir, name)) {
+				if step.Uses == "" || strings.HasPrefix(step.Uses, "./") || slices.Contains(unpinned, step.Uses) {
+					continue
+				}
+				pins++
+				if !regexp.MustCompile(`@[0-9a-f]{40}$`).MatchString(step.Uses) || !regexp.MustCompile(regexp.QuoteMeta(step.Uses)+` # v\d+\.\d+\.\d+\n`).MatchString(text) {
+					t.Errorf("%s uses %s; want ACTION@COMMIT # vX.Y.Z", filepath.Join(dir, name), step.Uses)
+				}
+			}
+		}
+		if pins == 0 {
+			t.Errorf("found no action in %s", dir)
+		}
+	}
+}
+
 func TestWorkflowsOnAPullRequest(t *testing.T) {
 	const jobs = "jobs/example/widget/jobs.cue"
 	for name, c := range map[string]struct {

@@ -17,7 +17,7 @@ jobs:
     timeout-minutes: 30
     environment: fleet-delivery
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           fetch-depth: 0
           # Without this secret the workflow's own token pushes.

@@ -27,7 +27,7 @@ runs:
 
     # What a pull request saves here, only that pull request can restore.
     - id: cache
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/bin
         key: bowsprit-${{ runner.os }}-${{ runner.arch }}-${{ inputs.commit }}
@@ -43,7 +43,7 @@ runs:
         git -C "$RUNNER_TEMP/source" fetch --quiet --depth 1 -- "$URL" "$COMMIT"
         git -C "$RUNNER_TEMP/source" checkout --quiet "$COMMIT"
 
-    - uses: actions/setup-go@v6
+    - uses: actions/setup-go@4a3601121dd01d1626a1e23e37211e3254c1c06c # v6.4.0
       if: ${{ steps.cache.outputs.cache-hit != 'true' }}
       with:
         go-version-file: ${{ runner.temp }}/source/go.mod
@@ -55,7 +55,7 @@ runs:
       run: go -C "$RUNNER_TEMP/source" build -o "$RUNNER_TEMP/bin/bowsprit" ./generators/cmd/bowsprit
 
     # Now, and not at the end of the job, so that a check that fails does not lose the build.
-    - uses: actions/cache/save@v5
+    - uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       if: ${{ steps.cache.outputs.cache-hit != 'true' }}
       with:
         path: ${{ runner.temp }}/bin
