@@ -55,6 +55,7 @@ func NewRunner(t *testing.T, workspace string, env []string) *Runner {
 	temp := t.TempDir()
 	return &Runner{workspace, temp, slices.Concat(env, []string{
 		"RUNNER_TEMP=" + temp, "GITHUB_STEP_SUMMARY=" + filepath.Join(temp, "summary"), "GITHUB_PATH=" + filepath.Join(temp, "path"), "GITHUB_REF_NAME=main",
+		"GITHUB_OUTPUT=" + filepath.Join(temp, "output"),
 	}), strings.NewReplacer("${{ github.token }}", "token")}
 }
 

@@ -170,15 +170,28 @@ func TestWorkspaceActionBuildsTheNamedCommit(t *testing.T) {
 	commitAll(t, source, "later")
 
 	r := newRunner(t, newWorkspaceInGit(t))
-	if failed, log := r.Run(t, "actions/bowsprit/action.yml"); failed == nil || !strings.Contains(log, "Say where Bowsprit's source is") {
-		t.Errorf("with no source, the log is:\n%s", log)
+	for wrong, want := range map[string]string{
+		"":                                     "Say where Bowsprit's source is",
+		"URL@" + commit:                        "Say where Bowsprit's source is",
+		"file://" + source + "@COMMIT":         "Say where Bowsprit's source is",
+		"file://" + source + "@" + commit[:12]: "Say where Bowsprit's source is",
+		"file://" + source + "@" + strings.Repeat("1", 40): "The commit must be pushed",
+	} {
+		r.Expressions = strings.NewReplacer("${{ inputs.source }}", wrong)
+		if failed, log := r.Run(t, "actions/bowsprit/action.yml"); failed == nil || !strings.Contains(log, want) {
+			t.Errorf("with the source %q, the log is:\n%s", wrong, log)
+		}
 	}
-	r.Expressions = strings.NewReplacer("${{ inputs.url }}", "file://"+source, "${{ inputs.commit }}", commit)
+	r = newRunner(t, r.Workspace)
+	r.Expressions = strings.NewReplacer("${{ inputs.source }}", "file://"+source+"@"+commit)
 	if failed, log := r.Run(t, "actions/bowsprit/action.yml"); failed != nil {
 		t.Fatal(log)
 	}
 	if got := run(t, r.Temp, filepath.Join(strings.TrimSpace(run(t, r.Temp, "cat", "path")), "bowsprit")); got != "named" {
 		t.Errorf("the program on the PATH says %q", got)
+	}
+	if got := run(t, r.Temp, "cat", "output"); got != "commit="+commit+"\n" {
+		t.Errorf("the cache's key is made from %q", got)
 	}
 }
 

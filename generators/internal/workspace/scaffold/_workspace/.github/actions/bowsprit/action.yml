@@ -2,27 +2,25 @@ name: Install bowsprit
 description: Builds one commit of Bowsprit, or takes it from the cache, and puts it on the PATH.
 
 inputs:
-  # Set both defaults. In your clone of Bowsprit, `git remote get-url origin` and `git rev-parse HEAD` print them.
-  url:
-    description: A git URL of Bowsprit's source that needs no credentials.
-    default: ""
-  commit:
-    description: The whole id of the commit to build. Use the one that you run `bowsprit generate` with.
-    default: ""
+  source:
+    description: A git URL of Bowsprit's source that needs no credentials, then @ and all 40 digits of the commit to build.
+    # Use the commit that you run `bowsprit generate` with. `bowsprit version` prints it, as does `git rev-parse HEAD` in your clone.
+    default: "URL@COMMIT"
 
 runs:
   using: composite
   steps:
     - name: Check the source
+      id: source
       shell: bash
       env:
-        URL: ${{ inputs.url }}
-        COMMIT: ${{ inputs.commit }}
+        SOURCE: ${{ inputs.source }}
       run: |
-        if [[ -z $URL || ! $COMMIT =~ ^[0-9a-f]{40}$ ]]; then
-          echo "::error file=.github/actions/bowsprit/action.yml,line=5::Say where Bowsprit's source is: set the default of url, and of commit to all 40 digits"
+        if [[ ! $SOURCE =~ ^.+:.+@[0-9a-f]{40}$ ]]; then
+          echo "::error file=.github/actions/bowsprit/action.yml,line=8::Say where Bowsprit's source is: set the default of source to URL@COMMIT, with all 40 digits"
           exit 1
         fi
+        echo "commit=${SOURCE##*@}" >>"$GITHUB_OUTPUT"
         echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
 
     # What a pull request saves here, only that pull request can restore.
@@ -30,18 +28,21 @@ runs:
       uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/bin
-        key: bowsprit-${{ runner.os }}-${{ runner.arch }}-${{ inputs.commit }}
+        key: bowsprit-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.commit }}
 
     - name: Fetch
       if: ${{ steps.cache.outputs.cache-hit != 'true' }}
       shell: bash
       env:
-        URL: ${{ inputs.url }}
-        COMMIT: ${{ inputs.commit }}
+        SOURCE: ${{ inputs.source }}
       run: |
+        url=${SOURCE%@*} commit=${SOURCE##*@}
         git init --quiet "$RUNNER_TEMP/source"
-        git -C "$RUNNER_TEMP/source" fetch --quiet --depth 1 -- "$URL" "$COMMIT"
-        git -C "$RUNNER_TEMP/source" checkout --quiet "$COMMIT"
+        git -C "$RUNNER_TEMP/source" fetch --quiet --depth 1 -- "$url" "$commit" || {
+          echo "::error file=.github/actions/bowsprit/action.yml,line=8::Could not fetch Bowsprit's source. The commit must be pushed, and the URL must need no credentials"
+          exit 1
+        }
+        git -C "$RUNNER_TEMP/source" checkout --quiet "$commit"
 
     - uses: actions/setup-go@4a3601121dd01d1626a1e23e37211e3254c1c06c # v6.4.0
       if: ${{ steps.cache.outputs.cache-hit != 'true' }}
