@@ -7,6 +7,9 @@ on:
 permissions:
   contents: write
   packages: write
+  # To sign the attestation, and to store it.
+  id-token: write
+  attestations: write
 
 jobs:
   release:
@@ -37,6 +40,12 @@ jobs:
 
       - name: Build and test
         run: make check test-unit dist image test-release
+
+      # First, so that no archive is published without one.
+      - name: Attest the archives
+        uses: actions/attest@1e69f48acb82d1966a394da916b4c1698aa569d6 # v4.2.2
+        with:
+          subject-checksums: dist/archives/SHA256SUMS
 
       - name: Publish
         env:

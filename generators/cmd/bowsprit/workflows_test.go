@@ -195,6 +195,20 @@ func TestWorkspaceActionBuildsTheNamedCommit(t *testing.T) {
 	}
 }
 
+func TestReleaseWorkflowAttestsBeforeItPublishes(t *testing.T) {
+	const workflow = ".github/workflows/release.yml"
+	steps := actions.ReadSteps(t, filepath.Join(repositoryRoot, workflow))
+	attest := slices.IndexFunc(steps, func(s actions.Step) bool { return strings.HasPrefix(s.Uses, "actions/attest@") })
+	if attest < 1 || steps[attest-1].Name != "Build and test" || steps[len(steps)-1].Name != "Publish" {
+		t.Errorf("the attestation is not between the build and the publication: %+v", steps)
+	}
+	for _, needed := range []string{"id-token: write", "attestations: write", "subject-checksums: dist/archives/SHA256SUMS"} {
+		if !strings.Contains(readPage(t, workflow), needed) {
+			t.Errorf("%s lacks %q", workflow, needed)
+		}
+	}
+}
+
 // make and gh are scripts here that say how they were called. packaging/ tests what make would do.
 func TestReleaseWorkflowPublishesItsOwnVersionOnce(t *testing.T) {
 	for _, c := range []struct{ tag, released, log string }{
