@@ -14,7 +14,12 @@ func (r release) writeArchives() error {
 		var sums []byte
 		for _, p := range r.platforms {
 			name := fmt.Sprintf("bowsprit_%s_%s", r.version, p)
-			data, err := tarball(r.program(p, "bowsprit").in(name), r.licence().in(name))
+			program := r.program(p, "bowsprit")
+			notices, err := noticesFor(program)
+			if err != nil {
+				return err
+			}
+			data, err := tarball(program.in(name), r.licence().in(name), notices.in(name))
 			if err != nil {
 				return err
 			}

@@ -7,14 +7,10 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/google/go-containerregistry/pkg/authn"
-	"github.com/google/go-containerregistry/pkg/authn/github"
-	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/layout"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
 	layers "github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 	"golang.org/x/crypto/x509roots/fallback/bundle"
@@ -63,6 +59,11 @@ func (r release) image(p platform) (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	notices, err := noticesFor(r.program(p, controller), r.program(p, authenticator))
+	if err != nil {
+		return nil, err
+	}
+	notices.data = append(notices.data, certificatesNotice...)
 	// The first layer seldom changes, so nodes keep it from one release to the next.
 	for _, files := range [][]file{
 		{
@@ -70,7 +71,7 @@ func (r release) image(p platform) (v1.Image, error) {
 			{name: "etc/ssl/certs/ca-certificates.crt", data: rootCertificates()},
 			r.program(p, authenticator).in(bin),
 		},
-		{r.licence(), r.program(p, controller).in(bin)},
+		{r.licence(), notices, r.program(p, controller).in(bin)},
 	} {
 		data, err := tarball(files...)
 		if err != nil {
@@ -86,6 +87,13 @@ func (r release) image(p platform) (v1.Image, error) {
 	}
 	return image, nil
 }
+
+const certificatesNotice = `
+==== /etc/ssl/certs/ca-certificates.crt ====
+
+These are the root certificates of Mozilla's NSS, under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
+Their source is lib/ckfw/builtins/certdata.txt in https://hg.mozilla.org/projects/nss
+`
 
 // rootCertificates are Mozilla's, without those that it trusts only in part, which a file cannot express.
 func rootCertificates() (text []byte) {
@@ -111,24 +119,4 @@ func (r release) readImage() (v1.ImageIndex, error) {
 		return nil, fmt.Errorf("%s does not hold %s; run `make image`", dir, r.version)
 	}
 	return written.ImageIndex(manifest.Manifests[0].Digest)
-}
-
-// push signs in as Docker's configuration says, or else to GitHub's registry with GITHUB_TOKEN.
-func (r release) push(repository string) error {
-	tag, err := name.NewTag(repository+":"+r.version, name.StrictValidation)
-	if err != nil {
-		return fmt.Errorf("%q is not a registry and repository without a tag, such as registry.example.com/%s", repository, controller)
-	}
-	index, err := r.readImage()
-	if err != nil {
-		return err
-	}
-	if err := remote.WriteIndex(tag, index, remote.WithAuthFromKeychain(authn.NewMultiKeychain(authn.DefaultKeychain, github.Keychain))); err != nil {
-		return err
-	}
-	digest, err := index.Digest()
-	if err == nil {
-		_, err = fmt.Printf("Pushed. In prow/, set\ncontrollerImage: \"%s@%s\"\n", tag, digest)
-	}
-	return err
 }

@@ -54,8 +54,10 @@ func TestImage(t *testing.T) {
 		if !x509.NewCertPool().AppendCertsFromPEM(must(os.ReadFile(filepath.Join(root, "etc/ssl/certs/ca-certificates.crt")))(t)) {
 			t.Error("the image trusts no certificate")
 		}
+		checkNotices(t, root, "k8s.io/client-go", "/etc/ssl/certs/ca-certificates.crt")
 		program := filepath.Join(root, config.Config.Entrypoint[0])
 		if *built != "" {
+			checkNotices(t, root, "sigs.k8s.io/aws-iam-authenticator")
 			checkRunsAlone(t, program, arch)
 			checkRunsAlone(t, filepath.Join(root, bin, authenticator), arch)
 		}

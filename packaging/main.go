@@ -43,11 +43,13 @@ func main() {
 }
 
 func (r release) run(args []string) error {
-	usage := errors.New("give -version, and then archives OS/ARCH..., image OS/ARCH... or push REPOSITORY")
+	usage := errors.New("give -version, and then archives OS/ARCH..., image OS/ARCH..., may-push REPOSITORY or push REPOSITORY")
 	if r.version == "" || len(args) < 2 {
 		return usage
 	} else if args[0] == "push" {
 		return r.push(args[1])
+	} else if args[0] == "may-push" {
+		return r.mayPush(args[1])
 	}
 	for _, arg := range args[1:] {
 		system, arch, ok := strings.Cut(arg, "/")

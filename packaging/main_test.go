@@ -28,19 +28,25 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// packageTools saves minutes of cross-compiling. A text file stands in for the authenticator.
+// packageTools saves minutes of cross-compiling. gofmt stands in for the authenticator.
 var packageTools = sync.OnceValues(func() (release, error) {
 	r := release{version: "v0.0.0", programs: temp, platforms: []platform{host}, source: "..", dist: filepath.Join(temp, "dist")}
 	source, err := filepath.Abs(r.source)
 	if err := errors.Join(err, os.Mkdir(filepath.Join(temp, host.String()), 0o777),
 		os.Symlink(filepath.Join(source, "bin", "bowsprit"), r.program(host, "bowsprit").from),
 		os.Symlink(filepath.Join(source, ".tools", "bin", controller), r.program(host, controller).from),
-		os.WriteFile(r.program(host, authenticator).from, []byte("stand-in"), 0o666),
+		standIn(r.program(host, authenticator)),
 	); err != nil {
 		return r, err
 	}
 	return r, errors.Join(r.writeArchives(), r.writeImage())
 })
+
+// standIn puts a small Go program in the place of another. Notices are made from its build information.
+func standIn(program file) error {
+	root, err := goEnv("GOROOT")
+	return errors.Join(err, os.Symlink(filepath.Join(root, "bin", "gofmt"), program.from))
+}
 
 func underTest(t *testing.T) release {
 	if *built != "" {
@@ -89,8 +95,8 @@ func offline(t *testing.T, program string, args ...string) *exec.Cmd {
 
 func TestFailedPackagingKeepsTheLastResult(t *testing.T) {
 	r := release{version: "v1.0.0", programs: t.TempDir(), source: "..", dist: t.TempDir()}
-	program := r.program(platform{"plan9", "arm"}, "bowsprit").from
-	must(0, errors.Join(os.Mkdir(filepath.Dir(program), 0o777), os.WriteFile(program, []byte("program"), 0o666)))(t)
+	program := r.program(platform{"plan9", "arm"}, "bowsprit")
+	must(0, errors.Join(os.Mkdir(filepath.Dir(program.from), 0o777), standIn(program)))(t)
 	var sums []string
 	for _, platforms := range []string{"plan9/arm", "plan9/arm", "plan9/arm plan9/missing"} {
 		err := r.run(strings.Fields("archives " + platforms))
