@@ -17,6 +17,7 @@ func TestInstallFromAnArchive(t *testing.T) {
 	}
 	succeed(t, exec.Command("tar", "-xzf", filepath.Join(archives, name+".tar.gz"), "-C", dir))
 	must(os.Stat(filepath.Join(dir, name, "LICENSE")))(t)
+	checkNotices(t, filepath.Join(dir, name), "cuelang.org/go", "sigs.k8s.io/prow")
 	program := filepath.Join(dir, name, "bowsprit")
 	if says := succeed(t, offline(t, program, "version")); *built != "" && !strings.HasPrefix(says, "bowsprit "+*built+"\n") {
 		t.Errorf("the program in %s says %s", name, says)
@@ -32,14 +33,69 @@ func TestInstallFromAClone(t *testing.T) {
 	clone := filepath.Join(source, ".tools", "clone")
 	must(0, os.RemoveAll(clone))(t)
 	succeed(t, exec.Command("git", "clone", "--quiet", "--depth=1", "file://"+source, clone))
-	install := in(clone, exec.Command("go", "install", "./generators/cmd/bowsprit"))
+	git(t, clone, "remote", "set-url", "origin", "git@git.example.com:acme/bowsprit.git")
+	git(t, clone, "update-ref", "refs/remotes/origin/main", "HEAD")
+	want := `"https://git.example.com/acme/bowsprit.git@` + git(t, clone, "rev-parse", "HEAD") + `"`
+	install := in(clone, exec.Command("make", "install"))
 	install.Env = append(os.Environ(), "GOBIN="+bin)
 	succeed(t, install)
 	must(0, os.RemoveAll(clone))(t)
-	workOffline(t, filepath.Join(bin, "bowsprit"))
+	workspace := workOffline(t, filepath.Join(bin, "bowsprit"))
+	if action := must(os.ReadFile(filepath.Join(workspace, ".github/actions/bowsprit/action.yml")))(t); !strings.Contains(string(action), want) {
+		t.Errorf("the workflows do not build %s:\n%s", want, action)
+	}
 }
 
-func workOffline(t *testing.T, program string) {
+func git(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	return strings.TrimSpace(succeed(t, withPlainGit(in(dir, exec.Command("git", args...)))))
+}
+
+func withPlainGit(cmd *exec.Cmd) *exec.Cmd {
+	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	return cmd
+}
+
+func TestOriginIsStampedOnlyIfWorkflowsCouldFetchFromIt(t *testing.T) {
+	t.Parallel()
+	const public = "https://git.example.com/acme/bowsprit.git"
+	clone, script := t.TempDir(), must(filepath.Abs("origin.sh"))(t)
+	check := func(when, want string) {
+		t.Helper()
+		if got := strings.TrimSpace(succeed(t, withPlainGit(in(clone, exec.Command("sh", script))))); got != want {
+			t.Errorf("with %s, the stamp is %q, want %q", when, got, want)
+		}
+	}
+	check("no repository", "")
+	git(t, clone, "init")
+	git(t, clone, "-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "--allow-empty", "--message", "first")
+	check("no origin", "")
+	git(t, clone, "remote", "add", "origin", public)
+	check("a commit that is not pushed", "")
+	git(t, clone, "tag", "v1.0.0")
+	check("only a tag, as the release workflow has", public)
+	git(t, clone, "tag", "--delete", "v1.0.0")
+	git(t, clone, "update-ref", "refs/remotes/origin/main", "HEAD")
+	for origin, want := range map[string]string{
+		public:                           public,
+		"https://git.example.com:8443/b": "https://git.example.com:8443/b",
+		"https://me:se@cret@git.example.com/acme/bowsprit.git": public,
+		"git@git.example.com:acme/bowsprit.git":                public,
+		"ssh://git@git.example.com/acme/bowsprit.git":          public,
+		"ssh://git@git.example.com:2222/acme/bowsprit.git":     "",
+		"git@alias:acme/bowsprit.git":                          "",
+		"https://me:se/cret@git.example.com/b":                 "",
+		"https://git.example.com/b?token=secret":               "",
+		"https://git.example.com/it's here":                    "",
+		"http://git.example.com/b":                             "",
+		"/home/me/bowsprit":                                    "",
+	} {
+		git(t, clone, "remote", "set-url", "origin", origin)
+		check(origin, want)
+	}
+}
+
+func workOffline(t *testing.T, program string) string {
 	dir := t.TempDir()
 	bowsprit := func(args ...string) *exec.Cmd { return in(dir, offline(t, program, args...)) }
 	succeed(t, bowsprit("init", "."))
@@ -52,4 +108,5 @@ presubmits: more: {command: ["true"], size: "small"}`), 0o666))(t)
 		t.Errorf("generate says %s", out)
 	}
 	succeed(t, bowsprit("check"))
+	return dir
 }

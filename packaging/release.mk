@@ -7,16 +7,24 @@ IMAGE_PLATFORMS ?= linux/amd64 linux/arm64
 PROGRAMS := $(TOOLS_DIR)/release
 PACKAGING := go -C packaging run . -version $(VERSION) -programs $(PROGRAMS)
 
-# $(call cross-build,PLATFORMS,MODULE FOLDER,PACKAGE)
+# `init` writes the command's origin and commit into a workspace's workflows, so GOFLAGS must not leave the commit out.
+# `make build` has no stamp: tests build the same file without one, and each would link it again.
+STAMP = -X github.com/bowsprit-ci/bowsprit/generators/internal/workspace/scaffold.origin=$(shell sh packaging/origin.sh)
+WITH_COMMIT := -buildvcs=auto
+
+# $(call cross-build,PLATFORMS,MODULE FOLDER,PACKAGE[,LINKER FLAGS,FLAGS])
 define cross-build
 set -e; for platform in $(1); do os=$${platform%/*} arch=$${platform#*/}; \
-	$(FAST_COMPILER) CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go -C $(2) build -trimpath -ldflags '-s -w' -o $(PROGRAMS)/$${os}_$$arch/ $(3); \
+	$(FAST_COMPILER) CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go -C $(2) build -trimpath $(5) -ldflags '-s -w $(4)' -o $(PROGRAMS)/$${os}_$$arch/ $(3); \
 done
 endef
 
-.PHONY: dist image push-image test-release
+.PHONY: install dist image push-image publish test-release
+install:
+	$(FAST_COMPILER) go install $(WITH_COMMIT) -ldflags '$(STAMP)' ./generators/cmd/bowsprit
+
 dist:
-	$(call cross-build,$(CLI_PLATFORMS),.,./generators/cmd/bowsprit)
+	$(call cross-build,$(CLI_PLATFORMS),.,./generators/cmd/bowsprit,$(STAMP),$(WITH_COMMIT))
 	$(PACKAGING) archives $(CLI_PLATFORMS)
 
 image:
@@ -24,9 +32,18 @@ image:
 	$(call cross-build,$(IMAGE_PLATFORMS),packaging/authenticator,sigs.k8s.io/aws-iam-authenticator/cmd/aws-iam-authenticator)
 	$(PACKAGING) image $(IMAGE_PLATFORMS)
 
+need-repository = @test -n "$$REPOSITORY" || { echo 'Say where: make $@ REPOSITORY=registry.example.com/bowsprit-controller' >&2; exit 2; }
+
 push-image:
-	@test -n "$$REPOSITORY" || { echo 'Say where: make push-image REPOSITORY=registry.example.com/bowsprit-controller' >&2; exit 2; }
+	$(need-repository)
 	$(PACKAGING) push "$$REPOSITORY"
+
+# The build takes minutes, so this first sees that the push would be let in.
+publish:
+	$(need-repository)
+	$(PACKAGING) may-push "$$REPOSITORY"
+	@$(MAKE) --no-print-directory image
+	@$(MAKE) --no-print-directory push-image
 
 # `make test` runs the same tests on a release of this machine's own builds.
 test-release:
