@@ -19,7 +19,7 @@ OUR_PROGRAMS := $(CURDIR)/bin/bowsprit=./generators/cmd/bowsprit \
 .PHONY: tools
 tools:
 	@MAKE='$(MAKE)' test/tools/progress.sh $(OUR_PROGRAMS) $(LAB_TOOLS) $(PLATFORM_TOOLS) $(EXTRA_TOOLS)
-	@$(MAKE) --silent $(LAB_FILES) $(PLATFORM_FILES)
+	@$(MAKE) --silent $(LAB_FILES) $(PLATFORM_FILES) $(CRD_FILES)
 
 .PHONY: $(CURDIR)/bin/bowsprit $(TOOLS_BIN)/lab $(TOOLS_BIN)/bowsprit-controller
 $(CURDIR)/bin/bowsprit: build
@@ -52,8 +52,15 @@ soak: tools
 # `make lint` runs vet.
 test: EXTRA_TOOLS := $(TEST_TOOLS)
 test: tools
-	$(FAST_COMPILER) go test -vet=off -p 2 -timeout 30m ./test/e2e ./test/removal ./test/revival ./generators/cmd/bowsprit ./...
+	@test -x $(TOOLS_DIR)/tofu/bin/tofu || echo 'OpenTofu is missing, so test/aws is skipped. `make tofu` installs it.'
+	$(FAST_COMPILER) go test -vet=off -p 2 -timeout 30m ./test/e2e ./test/removal ./test/install ./test/revival ./generators/cmd/bowsprit ./test/aws ./...
 	$(FAST_COMPILER) go -C packaging test -vet=off -count 1 .
+
+# OpenTofu, the AWS provider and moto, for test/aws. They take 1.5 GB.
+.PHONY: tofu
+tofu:
+	micromamba create --yes --quiet --prefix $(TOOLS_DIR)/tofu --override-channels --channel conda-forge \
+		opentofu=1.11.5 terraform-provider-aws=6.46.0 moto=5.1.22 flask flask-cors jsonpath-ng
 
 # The end-to-end tests again, under Argo CD 2.14. E2E picks among them.
 E2E ?= .

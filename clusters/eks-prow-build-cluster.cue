@@ -6,8 +6,6 @@ clusters: "eks-prow-build-cluster": {
 	version: "1.36"
 	region:  "us-east-2"
 
-	jobRoleARN: "arn:aws:iam::111122223333:role/eks-prow-build-cluster-jobs"
-
 	// [string] applies to every group.
 	nodeGroups: [string]: {instanceType: "r5ad.4xlarge", disk: "300Gi"}
 	nodeGroups: "on-demand": {
@@ -28,7 +26,6 @@ clusters: "eks-prow-build-cluster": {
 	}
 
 	autoscaler: {
-		roleARN: "arn:aws:iam::111122223333:role/eks-prow-build-cluster-autoscaler"
 		nodeSelector: "example.com/capacity": "on-demand"
 		// Each flag is checked against the autoscaler of this cluster's version.
 		flags: {
@@ -43,10 +40,6 @@ clusters: "eks-prow-build-cluster": {
 		// A node whose kubelet keeps refusing jobs is replaced.
 		afterRefusals: 5
 		protected: [{"example.com/keep": "true"}]
-		queueURL: "https://sqs.us-east-2.amazonaws.com/111122223333/eks-prow-build-cluster-notices"
-		controller: {
-			roleARN: "arn:aws:iam::111122223333:role/eks-prow-build-cluster-removal"
-			nodeSelector: "example.com/capacity": "on-demand"
-		}
+		controller: nodeSelector: "example.com/capacity": "on-demand"
 	}
 }

@@ -2,4 +2,4 @@
 module: "bowsprit.dev"
 language: version: "v0.12.0"
 
-custom: "bowsprit.dev": format: 2
+custom: "bowsprit.dev": format: 3

@@ -3,7 +3,4 @@ package prow
 _bucket: "example-prow-logs"
 
 // All of Prow, on the service cluster. clusters/service/ adds to it and patches it.
-installation: {
-	bucket:  _bucket
-	roleARN: "arn:aws:iam::111122223333:role/prow"
-}
+installation: bucket: _bucket

@@ -9,3 +9,6 @@ rules: custom: "periodics-are-decorated": {
 	#job:   _
 	#holds: #job.kind != "periodic" || #job.decorate
 }
+
+// TestGrid cannot read S3. A real fleet would copy its logs to Google's storage for it.
+rules: baseline: "setting-served": testgrid: settings: true

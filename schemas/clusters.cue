@@ -27,8 +27,13 @@ package schemas
 	// The name under which Argo CD knows it, such as "in-cluster". Default: its name here.
 	argoCDName?: =~#"^\w[\w.:/@-]*$"# | null @want("the name of a cluster in Argo CD") @also("No two clusters can share it.")
 	// The IAM role that job pods with the service account prow-job assume by IRSA, to upload logs.
-	// Leave it out when using EKS Pod Identity.
+	// Leave it out when using aws or EKS Pod Identity.
 	jobRoleARN?: _#RoleARN | null
+	// Whether a job's own containers get that role too, and not only Prow's. A pull request's code can then
+	// write to the bucket. Default: false, or true before format 3.
+	jobRoleInTests?: bool | null
+	// What the module does with it.
+	eks?: #EKS | null @also("It needs aws in prow/.")
 	// The Auto Scaling groups, by name.
 	nodeGroups?: {[string]: #NodeGroup | null} | null @also("A cluster that runs jobs needs a group or a pool, unless it is external.")
 	// The Karpenter node pools, by name.
@@ -47,7 +52,7 @@ package schemas
 	// The cluster-autoscaler that a build cluster with node groups gets.
 	autoscaler?: #Autoscaler | null
 	// The Karpenter of a build cluster with node pools.
-	karpenter?: #Karpenter | null @also("A cluster with pools needs its nodeRole, unless each has a nodeClassRef.")
+	karpenter?: #Karpenter | null @also("Without aws, a cluster with pools needs its nodeRole, unless each has a nodeClassRef.")
 	// How its nodes are removed.
 	drain?: #Drain | null
 	// The revival policy for its jobs, over the fleet's.
@@ -73,7 +78,7 @@ _#KubernetesVersion: =~#"^1\.\d{1,3}$"# @want(#"a Kubernetes version such as "1.
 
 _#Region: =~#"^[a-z]{2,4}(-[a-z]+)+-\d+$"# @want(#"an AWS region such as "us-east-2""#)
 
-// An Auto Scaling group. You create it; generated/aws/<cluster>/node-groups.yaml lists what it needs.
+// An Auto Scaling group. The module makes it, and generated/aws/<cluster>/node-groups.yaml lists what one of your own needs.
 #NodeGroup: {
 	// The EC2 instance type.
 	instanceType?: _#InstanceType | null @also("A group needs this or instanceTypes, and not both.")
@@ -85,6 +90,8 @@ _#Region: =~#"^[a-z]{2,4}(-[a-z]+)+-\d+$"# @want(#"an AWS region such as "us-eas
 	disk?: _#PositiveQuantity | null @check(volumeSize)
 	// What one node has for jobs. Default: what the kubelet and the cluster's daemonSetRequests leave of its smallest type.
 	allocatable?: _#Allocatable | null @also("A type that bowsprit does not know needs cpu and memory.")
+	// The zone in which the module makes it. Default: for a managed group that runs jobs the first, and otherwise all.
+	zone?: _#Zone | null @also("It must be in the cluster's region.")
 	// The fewest nodes.
 	min?: _#NodeCount | null @default(0)
 	// The most nodes.
@@ -131,6 +138,8 @@ _#NodeCount: int32 & >=0 @check(boundedByGroup)
 	communityOwned?: bool | null @default(false)
 	// Whether it is known only because imported jobs use it. The rule community-owned then lets it pass.
 	inferred?: bool | null @default(false)
+	// Whether a Secret comes from elsewhere, although the fleet has externalSecrets. An inferred one always does.
+	byHand?: bool | null @default(false)
 }
 
 // Settings for cluster-autoscaler.
@@ -139,7 +148,7 @@ _#NodeCount: int32 & >=0 @check(boundedByGroup)
 	version?: =~#"^1\.\d{1,3}\.\d+$"# | null @want(#"a version such as "1.34.1""#) @also("It must have the cluster's minor version.")
 	// Where its image is.
 	image?: _#ImageRepository | null @default("registry.k8s.io/autoscaling/cluster-autoscaler")
-	// The IAM role that it assumes by IRSA. Leave it out when using EKS Pod Identity.
+	// The IAM role that it assumes by IRSA. Leave it out when using aws or EKS Pod Identity.
 	roleARN?: _#RoleARN | null
 	// Its requests and limits.
 	size?: #Size | null @default({cpu: "500m", memory: "1Gi"})

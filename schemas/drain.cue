@@ -55,7 +55,7 @@ _#ProtectedLabels: {[string]: _#LabelValue | null} @check(protectedLabels)
 #Drain: {
 	#DrainPolicy
 
-	// The SQS queue that gets EC2's notices. Default: none are read.
+	// The SQS queue that gets EC2's notices. Default: with aws one that the module makes, and otherwise none.
 	queueURL?: _#QueueURL | null @also("It must be in the cluster's region, and serve no other cluster.")
 	// The image of the idle pods that hold room on a node. Default: Kubernetes' pause image.
 	placeholderImage?: _#PinnedImage | null
@@ -63,7 +63,7 @@ _#ProtectedLabels: {[string]: _#LabelValue | null} @check(protectedLabels)
 	controller?: null | {
 		// How many run. One leads, and 0 turns it off.
 		replicas?: int32 & >=0 & <=100 | null @default(2)
-		// The IAM role that it assumes by IRSA. Leave it out when using EKS Pod Identity.
+		// The IAM role that it assumes by IRSA. Leave it out when using aws or EKS Pod Identity.
 		roleARN?: _#RoleARN | null
 		// Its requests and limits. CPU is limited only if you set it.
 		size?: #Size | null @default({cpu: "100m", memory: "512Mi"})

@@ -82,18 +82,19 @@ _#PeriodOrNever: =~"^(([0-9]{1,6}[hms]){1,3}|Never)$" @want(#"whole hours, minut
 // Karpenter, which makes the nodes of a cluster's pools.
 #Karpenter: {
 	// Who runs it. With "rendered", Bowsprit renders it and its CRDs. With "own", the cluster has one already.
-	// "auto" is EKS Auto Mode.
+	// "auto" is EKS Auto Mode, which alone also means something on the service cluster.
 	mode?: "rendered" | "own" | "auto" | null @default("rendered") @also("The fields from version on apply only to a rendered one.")
-	// The name of the IAM role that nodes have.
-	nodeRole?: =~#"^[\w+=,.@-]{1,64}$"# | null @want(#"the name of a role, not its ARN, such as "KarpenterNodeRole-build""#) @also("It is required unless every pool has a nodeClassRef.")
-	// The nodes' subnets. Default: those whose tag karpenter.sh/discovery is the cluster's eksName.
+	// The name of the IAM role that nodes have. Default: with aws, one that the module makes.
+	nodeRole?: =~#"^[\w+=,.@-]{1,64}$"# | null @want(#"the name of a role, not its ARN, such as "KarpenterNodeRole-build""#) @also("Without aws, it is required unless every pool has a nodeClassRef.")
+	// The nodes' subnets. Default: those whose tag karpenter.sh/discovery is the cluster's eksName. If the module makes
+	// the nodeRole, eks.subnets and then aws.network come first.
 	subnets?: null | {
 		// Those that have all of these tags. The value "*" stands for any.
 		tags?: _#SelectorTags | null
 		// These as well.
 		ids?: [..._#SubnetID] | null
 	} @check(selection)
-	// The nodes' security groups. Default: as for subnets.
+	// The nodes' security groups. Default: those with that tag, or the cluster's own if the module makes the nodeRole.
 	securityGroups?: null | {
 		// Those that have all of these tags. The value "*" stands for any.
 		tags?: _#SelectorTags | null
@@ -103,7 +104,7 @@ _#PeriodOrNever: =~"^(([0-9]{1,6}[hms]){1,3}|Never)$" @want(#"whole hours, minut
 	// Whether to render a disruption budget that lets no job be evicted. Turn it off if the cluster has one:
 	// Kubernetes refuses every eviction of a pod that has two.
 	protectJobs?: bool | null @default(true)
-	// The SQS queue from which Karpenter reads EC2's notices. Default: it reads none.
+	// The SQS queue from which Karpenter reads EC2's notices. Default: with aws one that the module makes for a rendered Karpenter, and otherwise none.
 	queueURL?: _#QueueURL | null @also("It must be in the cluster's region, and have no other reader: it cannot be drain.queueURL.")
 	// Its release.
 	version?: =~#"^1\.\d{1,3}\.\d{1,3}$"# | null @default("1.14.1") @want(#"a version such as "1.14.1""#) @also("bowsprit must know it, and it must support the cluster's version.")
@@ -111,7 +112,7 @@ _#PeriodOrNever: =~"^(([0-9]{1,6}[hms]){1,3}|Never)$" @want(#"whole hours, minut
 	image?: _#ImageRepository | null @default("public.ecr.aws/karpenter/controller")
 	// How many run, each on a node of its own. One leads.
 	replicas?: int32 & >=0 & <=100 | null @default(2)
-	// The IAM role that it assumes by IRSA. Leave it out when using EKS Pod Identity.
+	// The IAM role that it assumes by IRSA. Leave it out when using aws or EKS Pod Identity.
 	roleARN?: _#RoleARN | null
 	// Its requests and limits. CPU is limited only if you set it.
 	size?: #Size | null @default({cpu: "500m", memory: "1Gi"})

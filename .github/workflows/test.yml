@@ -31,5 +31,10 @@ jobs:
             test/tools/go.sum
             test/tools/*/go.sum
 
+      - name: Install micromamba with the runner's conda
+        run: |
+          "$CONDA/bin/conda" create --yes --quiet --prefix "$RUNNER_TEMP/micromamba" --override-channels --channel conda-forge micromamba
+          echo "$RUNNER_TEMP/micromamba/bin" >> "$GITHUB_PATH"
+
       - name: Tests and linter
         run: bash .ci/run

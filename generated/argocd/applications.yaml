@@ -32,7 +32,7 @@ spec:
   project: bowsprit
   source:
     repoURL: https://github.com/kubernetes-sigs/prow.git
-    targetRevision: 43ed234002b9
+    targetRevision: 43ed234002b9831fc0b8100c3c467f2146dbc8e3
     path: config/prow/cluster/prowjob-crd
   destination:
     name: service
@@ -45,6 +45,15 @@ spec:
     - ApplyOutOfSyncOnly=true
     retry:
       limit: 3
+  ignoreDifferences:
+  - group: apiextensions.k8s.io
+    kind: CustomResourceDefinition
+    jsonPointers:
+    - /spec/preserveUnknownFields
+  - group: apps
+    kind: Deployment
+    jsonPointers:
+    - /status/terminatingReplicas
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -69,6 +78,15 @@ spec:
     - ApplyOutOfSyncOnly=true
     retry:
       limit: 3
+  ignoreDifferences:
+  - group: apiextensions.k8s.io
+    kind: CustomResourceDefinition
+    jsonPointers:
+    - /spec/preserveUnknownFields
+  - group: apps
+    kind: Deployment
+    jsonPointers:
+    - /status/terminatingReplicas
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -93,6 +111,15 @@ spec:
     - ApplyOutOfSyncOnly=true
     retry:
       limit: 3
+  ignoreDifferences:
+  - group: apiextensions.k8s.io
+    kind: CustomResourceDefinition
+    jsonPointers:
+    - /spec/preserveUnknownFields
+  - group: apps
+    kind: Deployment
+    jsonPointers:
+    - /status/terminatingReplicas
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -117,3 +144,12 @@ spec:
     - ApplyOutOfSyncOnly=true
     retry:
       limit: 3
+  ignoreDifferences:
+  - group: apiextensions.k8s.io
+    kind: CustomResourceDefinition
+    jsonPointers:
+    - /spec/preserveUnknownFields
+  - group: apps
+    kind: Deployment
+    jsonPointers:
+    - /status/terminatingReplicas

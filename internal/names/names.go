@@ -108,3 +108,15 @@ func ClusterTag(eksName string) string { return autoscalerTags + eksName }
 
 // OwnedTagValue is the value of ClusterTag that the IAM policies require.
 const OwnedTagValue = "owned"
+
+// StateFolder is the part of the bucket that holds Prow's own state.
+const StateFolder = "prow-state"
+
+// ArtifactsPath is where `bowsprit-controller artifacts` serves the bucket, whose name follows.
+const ArtifactsPath = "/artifacts/"
+
+// A new ProwJob that has ProbeAnnotation in a dry run gets ProbeAnswer added to it, once for each door that the API server reaches.
+const (
+	ProbeAnnotation = "bowsprit.dev/probe"
+	ProbeAnswer     = "+"
+)

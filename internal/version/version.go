@@ -11,13 +11,19 @@ import (
 // so it must not depend on how a program was built.
 const Release = "v0.1.0"
 
-// ControllerImage holds the bowsprit-controller of this release.
-const ControllerImage = "ghcr.io/bowsprit-ci/bowsprit-controller:" + Release
+// ControllerImage stands in until a fleet names its own. No image is published, and nobody can register this host.
+const ControllerImage = "registry.invalid/bowsprit-controller:" + Release
 
-// The Prow whose loader is built in: the tag of its images, and the commit in go.mod.
+// The Prow whose loader is built in: the tag of its images, and the commit in go.mod. A shallow clone needs all of its digits.
 const (
 	Prow       = "v20261103-43ed23400"
-	ProwCommit = "43ed234002b9"
+	ProwCommit = "43ed234002b9831fc0b8100c3c467f2146dbc8e3"
+)
+
+// The Argo CD that `bowsprit connect clusters` installs, and the checksum of its manifests/install.yaml.
+const (
+	ArgoCD         = "3.6.7"
+	ArgoCDManifest = "d66136c93d0bb5af563e5dc784dfdf1276e13a2e2dbcd559454c84ebebcfbb04"
 )
 
 // Describe returns Release, and a line for each thing that the build has recorded.

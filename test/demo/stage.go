@@ -2,15 +2,11 @@
 package demo
 
 import (
-	"bytes"
 	"context"
-	"crypto/rand"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"slices"
 	"sync"
@@ -18,7 +14,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
-	prowgithub "sigs.k8s.io/prow/pkg/github"
 
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
@@ -47,33 +42,12 @@ func Install(ctx context.Context, l *lab.Lab) (*Stage, error) {
 	s := &Stage{Lab: l, service: l.Cluster(lab.Service), build: l.Cluster(lab.Build)}
 	l.GitHub.OnEvent(func(event github.Event) {
 		// Hook answers before it acts.
-		err := s.deliver(event)
+		err := operator.SendToHook(l, event)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.undelivered = errors.Join(s.undelivered, err)
 	})
 	return s, operator.InstallExample(ctx, l)
-}
-
-func (s *Stage) deliver(event github.Event) error {
-	address, addressErr := s.service.Workloads.Address(operator.ProwNamespace, "hook", 8888)
-	payload, encodeErr := json.Marshal(event.Payload)
-	request, err := http.NewRequest(http.MethodPost, "http://"+address+"/hook", bytes.NewReader(payload))
-	if err := errors.Join(addressErr, encodeErr, err); err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("X-GitHub-Event", event.Name)
-	request.Header.Set("X-GitHub-Delivery", rand.Text())
-	request.Header.Set("X-Hub-Signature-256", prowgithub.PayloadSignature(payload, []byte(operator.WebhookSecret)))
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	if response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("hook answered %s to %s", response.Status, event.Name)
-	}
-	return errors.Join(err, response.Body.Close())
 }
 
 // await adds what went wrong between GitHub and Prow to the error of a wait.

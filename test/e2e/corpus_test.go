@@ -15,8 +15,8 @@ import (
 const onlySinker = `package prow
 installation: {
 	bucket: "logs"
-	crd: repoURL: %q
-	for name in ["hook", "prow-controller-manager", "horologium", "tide", "crier", "deck", "status-reconciler", "ghproxy"] {
+	crd: {repoURL: %q, revision: %q}
+	for name in ["hook", "prow-controller-manager", "horologium", "tide", "crier", "deck", "status-reconciler", "ghproxy", "needs-rebase", "cherrypicker", "branchprotector"] {
 		components: (name): replicas: 0
 	}
 }`
@@ -42,7 +42,7 @@ func TestKubernetesCorpus(t *testing.T) {
 	for path, text := range (files{
 		"clusters/eks-prow-build-cluster.cue": "package clusters\n" + `clusters: "eks-prow-build-cluster": role: "external"`,
 		"prow/delivery.cue":                   fmt.Sprintf("package prow\ndelivery: repoURL: %q", l.Repo.URL()),
-		"prow/installation.cue":               fmt.Sprintf(onlySinker, l.ProwRepo.URL()),
+		"prow/installation.cue":               fmt.Sprintf(onlySinker, l.ProwRepo.URL(), l.ProwCommit),
 	}) {
 		must(t, l.Repo.Write(path, []byte(text)))
 	}

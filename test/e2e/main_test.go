@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"log"
+	"os"
 	"slices"
 	"testing"
 
@@ -53,17 +54,14 @@ func install(ctx context.Context, l *lab.Lab) error {
 		return err
 	}
 	defer watch.Stop()
-	// Left alone, the CRD comes first even when nothing waits for it. So hide its revision for a while.
-	tag, err := l.ProwRepo.Git(ctx, "tag")
-	if err != nil {
-		return err
-	}
-	if _, err := l.ProwRepo.Git(ctx, "tag", "--delete", tag); err != nil {
+	// Left alone, the CRD comes first even when nothing waits for it. So hide its repository for a while.
+	hidden := l.ProwRepo.Dir + ".hidden"
+	if err := os.Rename(l.ProwRepo.Dir, hidden); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return operator.InstallExample(ctx, l) })
-	group.Go(func() error { return releaseCRD(ctx, l, tag) })
+	group.Go(func() error { return releaseCRD(ctx, l, hidden) })
 	if err := group.Wait(); err != nil {
 		return err
 	}
@@ -74,8 +72,8 @@ func install(ctx context.Context, l *lab.Lab) error {
 	return nil
 }
 
-// releaseCRD restores the tag once the root waits for the CRD, or Prow has gone ahead without it.
-func releaseCRD(ctx context.Context, l *lab.Lab, tag string) error {
+// releaseCRD restores the repository once the root waits for the CRD, or Prow has gone ahead without it.
+func releaseCRD(ctx context.Context, l *lab.Lab, hidden string) error {
 	const app = "bowsprit-prowjob-crd"
 	if err := wait.For(ctx, "the root to wait for the CRD", func() error {
 		root, err := l.ArgoCD.Application(ctx, "bowsprit-root")
@@ -88,7 +86,7 @@ func releaseCRD(ctx context.Context, l *lab.Lab, tag string) error {
 	}); err != nil {
 		return err
 	}
-	if _, err := l.ProwRepo.Git(ctx, "tag", tag); err != nil {
+	if err := os.Rename(hidden, l.ProwRepo.Dir); err != nil {
 		return err
 	}
 	return wait.For(ctx, "Argo CD to find the CRD", func() error {

@@ -9,10 +9,11 @@ TOOLS_BIN := $(TOOLS_DIR)/bin
 KUBE_PROGRAMS := kube-apiserver kube-controller-manager kube-scheduler
 KUBE_TOOLS := $(addprefix $(TOOLS_BIN)/,$(KUBE_PROGRAMS))
 PROW_TOOLS := $(addprefix $(TOOLS_BIN)/,hook prow-controller-manager horologium sinker tide crier \
-	deck status-reconciler ghproxy)
+	deck status-reconciler ghproxy branchprotector)
+PROW_PLUGINS := $(addprefix $(TOOLS_BIN)/,needs-rebase cherrypicker)
 
 # What every lab needs, whichever Argo CD and Kubernetes it runs.
-LAB_TOOLS := $(PROW_TOOLS) $(TOOLS_BIN)/etcd $(TOOLS_BIN)/kwok
+LAB_TOOLS := $(PROW_TOOLS) $(PROW_PLUGINS) $(TOOLS_BIN)/etcd $(TOOLS_BIN)/kwok
 LAB_FILES := $(TOOLS_DIR)/prow.dir
 
 # The lab's usual Argo CD and Kubernetes.
@@ -22,6 +23,9 @@ PLATFORM_FILES := $(TOOLS_DIR)/argocd.dir $(TOOLS_DIR)/karpenter.dir $(ARGOCD_SC
 
 # What tests run outside the lab.
 TEST_TOOLS := $(addprefix $(TOOLS_BIN)/,checkconfig cue promql actionlint)
+
+# The folders of modules whose CRDs the tests apply. Nothing of them is built.
+CRD_FILES := $(TOOLS_DIR)/external-secrets.dir $(TOOLS_DIR)/prometheus-operator.dir
 
 # The compiler and the linters trade memory for time.
 FAST_COMPILER := GOGC=400
@@ -54,9 +58,18 @@ build-kustomize = $(call build-tool,$(1),$(KUSTOMIZE),-X sigs.k8s.io/kustomize/a
 $(PROW_TOOLS) $(TOOLS_BIN)/checkconfig: $(call module-files,.)
 	$(call build-tool,.,sigs.k8s.io/prow/cmd/$(@F))
 
+$(PROW_PLUGINS): $(call module-files,.)
+	$(call build-tool,.,sigs.k8s.io/prow/cmd/external-plugins/$(@F))
+
 # The lab reads the ProwJob CRD and Deck's templates there. Building Deck downloads them.
 $(TOOLS_DIR)/prow.dir: $(TOOLS_BIN)/deck
 	$(call record-folder,.,sigs.k8s.io/prow)
+
+$(TOOLS_DIR)/external-secrets.dir: MODULE := github.com/external-secrets/external-secrets@v0.16.2
+$(TOOLS_DIR)/prometheus-operator.dir: MODULE := github.com/prometheus-operator/prometheus-operator@v0.95.2
+$(CRD_FILES): test/tools/tools.mk
+	@mkdir -p $(@D)
+	@go mod download $(MODULE) && go list -m -f '{{.Dir}}' $(MODULE) >$@.tmp && mv $@.tmp $@
 
 $(TOOLS_BIN)/cue: $(call module-files,.)
 	$(call build-tool,.,cuelang.org/go/cmd/cue)

@@ -11,6 +11,7 @@ import (
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
@@ -27,6 +28,9 @@ func (c *Controller) takeIn(ctx context.Context, request admission.Request) admi
 	}
 	// The patch is between two encodings of ours, so that fields which a newer Prow has added stay.
 	before, _ := json.Marshal(job) // It has just been decoded.
+	if answers, isProbe := job.Annotations[names.ProbeAnnotation]; isProbe && ptr.Deref(request.DryRun, false) {
+		job.Annotations[names.ProbeAnnotation] = answers + names.ProbeAnswer
+	}
 	wasChanged := job.Annotations[v1alpha1.OriginalSpecAnnotation] != ""
 	placement.Restore(&job)
 	cluster, policy := job.ClusterAlias(), c.policyFor(&job)

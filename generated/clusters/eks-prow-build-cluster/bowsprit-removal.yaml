@@ -14,8 +14,6 @@ metadata:
   labels:
     app.kubernetes.io/name: bowsprit-removal
     app.kubernetes.io/part-of: bowsprit
-  annotations:
-    eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/eks-prow-build-cluster-removal
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -244,6 +242,8 @@ spec:
       labels:
         app.kubernetes.io/name: bowsprit-removal
         app.kubernetes.io/part-of: bowsprit
+      annotations:
+        bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-eks-prow-build-cluster-removal
     spec:
       volumes:
       - name: policy
@@ -251,7 +251,7 @@ spec:
           name: bowsprit-removal
       containers:
       - name: bowsprit-removal
-        image: ghcr.io/bowsprit-ci/bowsprit-controller:v0.1.0
+        image: 111122223333.dkr.ecr.us-east-2.amazonaws.com/bowsprit-controller:v0.1.0
         args:
         - removal
         - --namespace=bowsprit
@@ -259,7 +259,7 @@ spec:
         - --health-address=:8081
         - --policy=/etc/bowsprit/policy.yaml
         - --cluster=eks-prow-build-cluster
-        - --queue-url=https://sqs.us-east-2.amazonaws.com/111122223333/eks-prow-build-cluster-notices
+        - --queue-url=https://sqs.us-east-2.amazonaws.com/111122223333/bowsprit-eks-prow-build-cluster-notices
         ports:
         - name: metrics
           containerPort: 9090

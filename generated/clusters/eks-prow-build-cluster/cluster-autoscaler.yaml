@@ -6,8 +6,6 @@ metadata:
   namespace: kube-system
   labels:
     app.kubernetes.io/name: cluster-autoscaler
-  annotations:
-    eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/eks-prow-build-cluster-autoscaler
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -115,6 +113,7 @@ spec:
       labels:
         app.kubernetes.io/name: cluster-autoscaler
       annotations:
+        bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-eks-prow-build-cluster-autoscaler
         cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     spec:
       containers:

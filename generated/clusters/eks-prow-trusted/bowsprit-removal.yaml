@@ -224,6 +224,8 @@ spec:
       labels:
         app.kubernetes.io/name: bowsprit-removal
         app.kubernetes.io/part-of: bowsprit
+      annotations:
+        bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-eks-prow-trusted-removal
     spec:
       volumes:
       - name: policy
@@ -231,7 +233,7 @@ spec:
           name: bowsprit-removal
       containers:
       - name: bowsprit-removal
-        image: ghcr.io/bowsprit-ci/bowsprit-controller:v0.1.0
+        image: 111122223333.dkr.ecr.us-east-2.amazonaws.com/bowsprit-controller:v0.1.0
         args:
         - removal
         - --namespace=bowsprit
@@ -239,6 +241,7 @@ spec:
         - --health-address=:8081
         - --policy=/etc/bowsprit/policy.yaml
         - --cluster=eks-prow-trusted
+        - --queue-url=https://sqs.us-east-2.amazonaws.com/111122223333/bowsprit-eks-prow-trusted-notices
         ports:
         - name: metrics
           containerPort: 9090

@@ -113,6 +113,7 @@ spec:
       labels:
         app.kubernetes.io/name: cluster-autoscaler
       annotations:
+        bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-eks-prow-trusted-autoscaler
         cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     spec:
       containers:

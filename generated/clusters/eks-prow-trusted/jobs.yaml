@@ -176,3 +176,40 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
   name: bowsprit:revival
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingAdmissionPolicy
+metadata:
+  name: bowsprit-job-role
+spec:
+  matchConstraints:
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: test-pods
+    objectSelector: {}
+    resourceRules:
+    - operations:
+      - CREATE
+      apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      resources:
+      - pods
+      scope: Namespaced
+    matchPolicy: Equivalent
+  mutations:
+  - patchType: ApplyConfiguration
+    applyConfiguration:
+      expression: 'Object{metadata: Object.metadata{annotations: {"eks.amazonaws.com/skip-containers": (object.spec.?initContainers.orValue([]) + object.spec.containers).map(c, c.name).filter(name, !(name in ["initupload", "sidecar"])).join(",")}}}'
+  matchConditions:
+  - name: decorated-job
+    expression: object.spec.?serviceAccountName.orValue("") == "prow-job" && object.spec.containers.exists(c, c.name == "sidecar")
+  reinvocationPolicy: Never
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingAdmissionPolicyBinding
+metadata:
+  name: bowsprit-job-role
+spec:
+  policyName: bowsprit-job-role

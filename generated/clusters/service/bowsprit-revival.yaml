@@ -7,8 +7,6 @@ metadata:
   labels:
     app.kubernetes.io/name: bowsprit-revival
     app.kubernetes.io/part-of: bowsprit
-  annotations:
-    eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/prow
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -229,6 +227,8 @@ spec:
         app.kubernetes.io/name: bowsprit-revival
         app.kubernetes.io/part-of: bowsprit
         bowsprit.dev/door: first
+      annotations:
+        bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-service-revival
     spec:
       volumes:
       - name: policy
@@ -239,7 +239,7 @@ spec:
           secretName: kubeconfigs
       containers:
       - name: bowsprit-revival
-        image: ghcr.io/bowsprit-ci/bowsprit-controller:v0.1.0
+        image: 111122223333.dkr.ecr.us-east-2.amazonaws.com/bowsprit-controller:v0.1.0
         args:
         - revival
         - --namespace=prow
@@ -364,6 +364,8 @@ spec:
         app.kubernetes.io/name: bowsprit-revival
         app.kubernetes.io/part-of: bowsprit
         bowsprit.dev/door: second
+      annotations:
+        bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-service-revival
     spec:
       volumes:
       - name: policy
@@ -374,7 +376,7 @@ spec:
           secretName: kubeconfigs
       containers:
       - name: bowsprit-revival
-        image: ghcr.io/bowsprit-ci/bowsprit-controller:v0.1.0
+        image: 111122223333.dkr.ecr.us-east-2.amazonaws.com/bowsprit-controller:v0.1.0
         args:
         - revival
         - --namespace=prow

@@ -7,8 +7,6 @@ metadata:
   labels:
     app.kubernetes.io/name: deck
     app.kubernetes.io/part-of: prow
-  annotations:
-    eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/prow
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -76,6 +74,8 @@ spec:
       labels:
         app.kubernetes.io/name: deck
         app.kubernetes.io/part-of: prow
+      annotations:
+        bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-service-deck
     spec:
       volumes:
       - name: scratch
@@ -179,12 +179,18 @@ spec:
           timeoutSeconds: 5
           periodSeconds: 5
           failureThreshold: 120
+        lifecycle:
+          preStop:
+            sleep:
+              seconds: 20
         securityContext:
           capabilities:
             drop:
             - ALL
           readOnlyRootFilesystem: true
           allowPrivilegeEscalation: false
+      nodeSelector:
+        kubernetes.io/arch: amd64
       serviceAccountName: deck
       securityContext:
         runAsUser: 65532
@@ -193,3 +199,11 @@ spec:
         fsGroup: 65532
         seccompProfile:
           type: RuntimeDefault
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels:
+            app.kubernetes.io/name: deck
+            app.kubernetes.io/part-of: prow

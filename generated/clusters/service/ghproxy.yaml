@@ -104,6 +104,8 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
           allowPrivilegeEscalation: false
+      nodeSelector:
+        kubernetes.io/arch: amd64
       serviceAccountName: ghproxy
       automountServiceAccountToken: false
       securityContext:

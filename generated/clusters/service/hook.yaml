@@ -135,10 +135,10 @@ spec:
               key: app-id
         resources:
           limits:
-            memory: 1Gi
+            memory: 3Gi
           requests:
             cpu: 250m
-            memory: 1Gi
+            memory: 3Gi
         volumeMounts:
         - name: scratch
           mountPath: /var/tmp
@@ -178,13 +178,19 @@ spec:
           timeoutSeconds: 5
           periodSeconds: 5
           failureThreshold: 120
+        lifecycle:
+          preStop:
+            sleep:
+              seconds: 20
         securityContext:
           capabilities:
             drop:
             - ALL
           readOnlyRootFilesystem: true
           allowPrivilegeEscalation: false
-      terminationGracePeriodSeconds: 180
+      terminationGracePeriodSeconds: 200
+      nodeSelector:
+        kubernetes.io/arch: amd64
       serviceAccountName: hook
       securityContext:
         runAsUser: 65532
@@ -193,3 +199,11 @@ spec:
         fsGroup: 65532
         seccompProfile:
           type: RuntimeDefault
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels:
+            app.kubernetes.io/name: hook
+            app.kubernetes.io/part-of: prow

@@ -129,6 +129,8 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
           allowPrivilegeEscalation: false
+      nodeSelector:
+        kubernetes.io/arch: amd64
       serviceAccountName: horologium
       securityContext:
         runAsUser: 65532

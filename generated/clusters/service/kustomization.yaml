@@ -12,6 +12,7 @@ resources:
 - deck.yaml
 - status-reconciler.yaml
 - ghproxy.yaml
+- branchprotector.yaml
 - bowsprit-revival.yaml
 - ../../prow
 components:

@@ -7,8 +7,6 @@ metadata:
   labels:
     app.kubernetes.io/name: status-reconciler
     app.kubernetes.io/part-of: prow
-  annotations:
-    eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/prow
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -59,6 +57,8 @@ spec:
       labels:
         app.kubernetes.io/name: status-reconciler
         app.kubernetes.io/part-of: prow
+      annotations:
+        bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-service-status-reconciler
     spec:
       volumes:
       - name: scratch
@@ -135,6 +135,8 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
           allowPrivilegeEscalation: false
+      nodeSelector:
+        kubernetes.io/arch: amd64
       serviceAccountName: status-reconciler
       securityContext:
         runAsUser: 65532

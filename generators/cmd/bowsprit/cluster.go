@@ -27,6 +27,10 @@ func onCluster(cmd *cobra.Command, run func(kube.Session) error) *cobra.Command 
 }
 
 func addClusterFlags(cmd *cobra.Command, target *kube.Target) {
-	cmd.Flags().StringVar(&target.Kubeconfig, "kubeconfig", "", "use this kubeconfig `FILE`, not $KUBECONFIG or ~/.kube/config")
+	addKubeconfigFlag(cmd, &target.Kubeconfig)
 	cmd.Flags().StringVar(&target.Context, "context", "", "use the context of this `NAME`, not the current one")
+}
+
+func addKubeconfigFlag(cmd *cobra.Command, file *string) {
+	cmd.Flags().StringVar(file, "kubeconfig", "", "use this kubeconfig `FILE`, not $KUBECONFIG or ~/.kube/config")
 }

@@ -32,9 +32,9 @@ It runs in a workflow on workflow_run, and reads GITHUB_EVENT_PATH, GITHUB_API_U
 					return fmt.Errorf("%s is not set; comment runs in GitHub Actions, in the workflow that init writes", name)
 				}
 			}
-			api, err := url.Parse(strings.TrimSuffix(os.Getenv("GITHUB_API_URL"), "/") + "/")
-			if err != nil || api.Host == "" {
-				return fmt.Errorf("GITHUB_API_URL is %q, which is not a URL", os.Getenv("GITHUB_API_URL"))
+			client, err := gitHubClient(os.Getenv("GITHUB_API_URL"))
+			if err != nil {
+				return err
 			}
 			run, err := comment.ReadEvent(os.Getenv("GITHUB_EVENT_PATH"))
 			if err != nil {
@@ -44,9 +44,7 @@ It runs in a workflow on workflow_run, and reads GITHUB_EVENT_PATH, GITHUB_API_U
 			if err != nil {
 				return err
 			}
-			client := github.NewClient(&http.Client{Timeout: time.Minute}).WithAuthToken(os.Getenv("GITHUB_TOKEN"))
-			client.BaseURL = api
-			outcome, err := comment.Post(cmd.Context(), client, run, text, func(warning string) { cmd.PrintErrln(warning) })
+			outcome, err := comment.Post(cmd.Context(), client.WithAuthToken(os.Getenv("GITHUB_TOKEN")), run, text, func(warning string) { cmd.PrintErrln(warning) })
 			if err != nil {
 				return err
 			}
@@ -54,4 +52,15 @@ It runs in a workflow on workflow_run, and reads GITHUB_EVENT_PATH, GITHUB_API_U
 			return err
 		}),
 	}
+}
+
+// gitHubClient takes the value of GITHUB_API_URL.
+func gitHubClient(address string) (*github.Client, error) {
+	api, err := url.Parse(strings.TrimSuffix(address, "/") + "/")
+	if err != nil || api.Host == "" {
+		return nil, fmt.Errorf("GITHUB_API_URL is %q, which is not a URL", address)
+	}
+	client := github.NewClient(&http.Client{Timeout: time.Minute})
+	client.BaseURL = api
+	return client, nil
 }

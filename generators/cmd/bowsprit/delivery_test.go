@@ -149,7 +149,7 @@ func TestBranchesOnDifferentReposMerge(t *testing.T) {
 func TestProwVersionIsTheOneBuiltIn(t *testing.T) {
 	module := run(t, repositoryRoot, "go", "list", "-m", "-f", "{{.Version}}", "sigs.k8s.io/prow")
 	parts := strings.Split(strings.TrimSpace(module), "-")
-	if tag := fmt.Sprintf("v%.8s-%.9s", parts[1], parts[2]); version.ProwCommit != parts[2] || version.Prow != tag {
+	if tag := fmt.Sprintf("v%.8s-%.9s", parts[1], parts[2]); len(version.ProwCommit) != 40 || !strings.HasPrefix(version.ProwCommit, parts[2]) || version.Prow != tag {
 		t.Errorf("go.mod has Prow %s, tagged %s; package version has %s and %s", parts[2], tag, version.ProwCommit, version.Prow)
 	}
 	for _, workspace := range []string{repositoryRoot, newWorkspace(t, 1, nil)} {

@@ -12,7 +12,6 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/diff"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace/scaffold"
 )
 
 // disturb removes, moves or alters one value. Some of that matters to Prow, and some does not.
@@ -44,7 +43,7 @@ func TestDiffIsEmptyExactlyWhenProwLoadsTheSameJobs(t *testing.T) {
 		// Each side's CUE is laid out differently: other files, and other defaults to work around.
 		build := func(side string, jobs *tree.Node) (*diff.Snapshot, *config.Config) {
 			root, yaml := filepath.Join(scratch, side), filepath.Join(scratch, side+".yaml")
-			check(scaffold.Create(root, false))
+			check(createEmpty(root))
 			check(writeFile(yaml, flowYAML(jobs)))
 			// This rule judges what a job inherits, so it can find fault with only one of two jobs that are the same.
 			check(writeFile(filepath.Join(root, "prow/rules.cue"), "package prow\n"+`rules: severity: "size-whole": "off"`))

@@ -13,7 +13,6 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace/scaffold"
 )
 
 // plainGit keeps the settings of whoever runs the tests out of them.
@@ -40,7 +39,7 @@ func commitAll(t *testing.T, dir, message string) (id string) {
 func TestDiff(t *testing.T) {
 	params := scriptParams("testdata/diff", func(env *testscript.Env) error {
 		env.Vars = append(env.Vars, plainGit...)
-		return scaffold.Create(env.WorkDir, false)
+		return createEmpty(env.WorkDir)
 	})
 	params.Cmds["commit"] = func(ts *testscript.TestScript, _ bool, paragraphs []string) {
 		ts.Check(ts.Exec("bowsprit", "generate"))

@@ -23,7 +23,6 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/prow"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace/scaffold"
 )
 
 // TestEveryProwFieldCanBeSet fills each of Prow's job types by reflection, writes it as CUE, and
@@ -56,7 +55,7 @@ func TestEveryProwFieldCanBeSet(t *testing.T) {
 func renderOneJob(t *testing.T, kind job.Kind, written *tree.Node) *tree.Node {
 	t.Helper()
 	root := t.TempDir()
-	if err := scaffold.Create(root, false); err != nil {
+	if err := createEmpty(root); err != nil {
 		t.Fatal(err)
 	}
 	writeTree(t, root, map[string]string{

@@ -62,7 +62,7 @@ func newRootCommand() *cobra.Command {
 	root.PersistentFlags().StringVarP(&dir, "directory", "C", ".", "run as if started in `DIR`")
 	root.AddCommand(
 		newInitCommand(), newImportCommand(), newGenerateCommand(), newCheckCommand(), newExplainCommand(),
-		newDrainCommand(), newStatusCommand(), newMigrateCommand(), newHealthCommand(),
+		newDrainCommand(), newStatusCommand(), newMigrateCommand(), newHealthCommand(), newConnectCommand(), newDoctorCommand(),
 		newDiffCommand(), newCommentCommand(), newReleaseCommand(), newBumpCommand(), newUpgradeCommand(), newVersionCommand(),
 	)
 	addCompletionCommand(root)

@@ -76,6 +76,12 @@ func initWorkspace(t *testing.T, files map[string]string) string {
 	return root
 }
 
+// createEmpty makes a workspace with no sample jobs, and does not generate it. It names an image, so that check has nothing to say.
+func createEmpty(root string) error {
+	_, err := scaffold.Create(root, scaffold.Options{})
+	return errors.Join(err, writeFile(filepath.Join(root, "prow", "image.cue"), "package prow\n\ncontrollerImage: *\"example.com/bowsprit-controller:v1\" | _\n"))
+}
+
 var checkconfigArgs = []string{
 	"--config-path=generated/prow/config.yaml", "--job-config-path=generated/prow/jobs", "--plugin-config=generated/prow/plugins.yaml",
 }
@@ -90,7 +96,7 @@ func TestMistakes(t *testing.T) { runOverEmptyWorkspace(t, "testdata/mistakes") 
 // runOverEmptyWorkspace runs scripts whose files are laid over an empty workspace.
 func runOverEmptyWorkspace(t *testing.T, dir string) {
 	empty := t.TempDir()
-	if err := scaffold.Create(empty, false); err != nil {
+	if err := createEmpty(empty); err != nil {
 		t.Fatal(err)
 	}
 	files := readTree(t, empty)

@@ -30,6 +30,20 @@ func justAppeared(minute int) float64 {
 
 // A healthy fleet, which has had trouble in the past.
 var quietFleet = map[string]signal{
+	`up{container="hook"}`:                                                                steady(1),
+	`up{container="prow-controller-manager"}`:                                             steady(1),
+	`up{container="horologium"}`:                                                          steady(1),
+	`up{container="sinker"}`:                                                              steady(1),
+	`up{container="tide"}`:                                                                steady(1),
+	`up{container="crier"}`:                                                               steady(1),
+	`up{container="deck"}`:                                                                steady(1),
+	`up{container="ghproxy"}`:                                                             steady(1),
+	`prow_webhook_response_codes{response_code="200"}`:                                    climbing,
+	`prow_webhook_response_codes{response_code="403"}`:                                    climbing,
+	`prowjobs{state="triggered"}`:                                                         steady(2),
+	`prowjob_state_transitions{state="pending"}`:                                          climbing,
+	`tidesyncheartbeat{controller="sync"}`:                                                climbing,
+	`github_token_usage{ratelimit_resource="core"}`:                                       steady(4000),
 	`leader_election_master_status{name="bowsprit-revival"}`:                              steady(1),
 	`leader_election_master_status{name="bowsprit-removal"}`:                              steady(1),
 	`bowsprit_revival_cluster_up{cluster="a"}`:                                            steady(1),
@@ -54,6 +68,11 @@ var quietFleet = map[string]signal{
 }
 
 var troubles = map[string]map[string]signal{
+	"ProwProgramDown":                   {`up{container="tide"}`: steady(0)},
+	"ProwRefusesWebhooks":               {`prow_webhook_response_codes{response_code="200"}`: steady(9)},
+	"ProwJobsNotStarting":               {`prowjob_state_transitions{state="pending"}`: steady(9)},
+	"ProwTideStalled":                   {`tidesyncheartbeat{controller="sync"}`: steady(9)},
+	"ProwGitHubQuotaLow":                {`github_token_usage{ratelimit_resource="core"}`: steady(20)},
 	"BowspritRevivalDown":               {`leader_election_master_status{name="bowsprit-revival"}`: steady(0)},
 	"BowspritRevivalClusterUnreachable": {`bowsprit_revival_cluster_up{cluster="b"}`: steady(0)},
 	"BowspritWebhookFailingOpen":        {`apiserver_admission_webhook_fail_open_count{name="revival.bowsprit.dev"}`: justAppeared},

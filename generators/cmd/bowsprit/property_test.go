@@ -21,7 +21,6 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace/scaffold"
 )
 
 // Text that means something to YAML, CUE, Kubernetes or a shell.
@@ -152,7 +151,7 @@ func checkProperty(t *testing.T, property func(rt *rapid.T, scratch string, chec
 func TestRandomJobsComeBackUnchanged(t *testing.T) {
 	checkProperty(t, func(rt *rapid.T, scratch string, check func(error)) {
 		root, original := filepath.Join(scratch, "workspace"), filepath.Join(scratch, "original")
-		check(scaffold.Create(root, false))
+		check(createEmpty(root))
 		if rapid.Bool().Draw(rt, "busy") {
 			check(writeFile(filepath.Join(root, "jobs/acme/org.cue"), busyDefaults))
 		}

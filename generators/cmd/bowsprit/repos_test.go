@@ -18,7 +18,6 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace/scaffold"
 )
 
 func TestRepoSettings(t *testing.T) { runOverEmptyWorkspace(t, "testdata/repos") }
@@ -80,7 +79,7 @@ func effectsInProw(c *config.Config, p *plugins.Configuration, org, repo string)
 
 func TestProwGivesEachRepoItsSettingsInTheFewestQueries(t *testing.T) {
 	checkProperty(t, func(rt *rapid.T, root string, check func(error)) {
-		check(scaffold.Create(root, false))
+		check(createEmpty(root))
 		write := func(name, field string, l level) {
 			text, err := json.Marshal(l)
 			check(err)

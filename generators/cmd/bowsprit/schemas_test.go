@@ -65,9 +65,12 @@ func TestModelDecodesTheFieldsOfTheSchemas(t *testing.T) {
 		model   *shape.Shape
 		decoded []string // in another way
 	}{
-		"#Cluster":      {shape.Of[fleet.Cluster](), []string{"autoscaler.flags", "drain.POLICY", "karpenter.settings", "nodeGroups.drain", "nodePools.drain"}},
-		"#Delivery":     {shape.Of[fleet.Delivery](), nil},
-		"#Installation": {shape.Of[fleet.Installation](), nil},
+		"#Cluster":         {shape.Of[fleet.Cluster](), []string{"autoscaler.flags", "drain.POLICY", "karpenter.settings", "nodeGroups.drain", "nodePools.drain"}},
+		"#AWS":             {shape.Of[fleet.AWS](), nil},
+		"#ExternalSecrets": {shape.Of[fleet.ExternalSecrets](), nil},
+		"#Monitoring":      {shape.Of[fleet.Monitoring](), nil},
+		"#Delivery":        {shape.Of[fleet.Delivery](), nil},
+		"#Installation":    {shape.Of[fleet.Installation](), nil},
 	} {
 		var extra []string
 		for _, path := range compareFields(t, definition, unchecked.Shape(definition), c.model) {

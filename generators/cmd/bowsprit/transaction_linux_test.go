@@ -110,7 +110,7 @@ func TestKilledEditsComeOutTheSame(t *testing.T) {
 		{command: "bump tools:v2-main"},
 		{command: "release cut release-1.2 acme/app acme/lib"},
 		{command: "release retire release-1.2 acme/app acme/lib"},
-		{"upgrade", func() { runShell(t, root, "sed -i 's/format: 2/format: 1/' cue.mod/module.cue") }},
+		{"upgrade", func() { runShell(t, root, "sed -i 's/format: 3/format: 1/' cue.mod/module.cue") }},
 	} {
 		if edit.prepare != nil {
 			edit.prepare()

@@ -18,8 +18,11 @@ func newUpgradeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "upgrade",
 		Short: "Move the workspace to the newest format",
-		Long: `Move the workspace to the newest format, in which check enforces the trust boundary. What crosses it
-already, and what a folder has waived for itself, goes into the baseline and is listed. No job changes.`,
+		Long: `Move the workspace to the newest format. No job changes.
+
+From format 2, check enforces the trust boundary. What crosses it already, and what a folder has waived
+for itself, goes into the baseline and is listed. From format 3, the installation sets up what Prow's
+settings call for, which is listed too, and a job's own containers do not get the role for logs.`,
 		Example: "  bowsprit upgrade\n  bowsprit generate",
 		Args:    cobra.NoArgs,
 		RunE: work(func(cmd *cobra.Command, _ []string) error {
@@ -47,6 +50,9 @@ func describeUpgrade(from int, r upgrade.Result) string {
 	for _, entry := range r.Excused {
 		rule, about, whom := entry[0], entry[1], entry[2]
 		text += tree.Printable(fmt.Sprintf("  %s: %s: %s", whom, rule, about)) + "\n"
+	}
+	for _, feature := range r.Features {
+		text += fmt.Sprintf("The installation now sets up %s, which Prow's settings call for.\n", feature)
 	}
 	return text + fmt.Sprintf("Changed %s. Next, run `bowsprit generate`.\n", diag.Count(len(r.Files), "file"))
 }

@@ -53,9 +53,6 @@ func TestWorkflowsAreSafeForForks(t *testing.T) {
 	}
 }
 
-// unpinned are the actions, as `uses` names them, that may stay on a tag because no commit is confirmed for it.
-var unpinned []string
-
 // Whoever can move an action's tag could run code with these workflows' rights.
 func TestActionsArePinnedByCommit(t *testing.T) {
 	for _, root := range []string{repositoryRoot, newWorkspaceInGit(t)} {
@@ -65,7 +62,7 @@ func TestActionsArePinnedByCommit(t *testing.T) {
 				continue
 			}
 			for _, step := range actions.ReadSteps(t, filepath.Join(dir, name)) {
-				if step.Uses == "" || strings.HasPrefix(step.Uses, "./") || slices.Contains(unpinned, step.Uses) {
+				if step.Uses == "" || strings.HasPrefix(step.Uses, "./") {
 					continue
 				}
 				pins++

@@ -17,7 +17,7 @@ const (
 var defaultAutoscalers = map[int]string{32: "1.32.5", 33: "1.33.4", 34: "1.34.3", 35: "1.35.0", 36: "1.36.1"}
 
 // Minor returns x of the autoscaler's version 1.x.y.
-func (a Autoscaler) Minor() int { return minorOf(a.Version) }
+func (a Autoscaler) Minor() int { return Minor(a.Version) }
 
 // checkAutoscalerRelease reports what is known to be wrong with one release. It returns false after an error.
 func checkAutoscalerRelease(autoscaler Autoscaler, written *tree.Node, report diag.Reporter) bool {

@@ -22,12 +22,14 @@ import (
 
 // checks are all that the schemas name with @check.
 var checks = job.Checks.With(repo.Checks).With(schema.Checks{
+	"awsTags":         schema.Rule(checkAWSTags),
 	"capacities":      schema.Rule(checkCapacities),
 	"gitURL":          schema.Text(checkRepoURL),
 	"jobsFolder":      schema.Text(checkJobsFolder),
 	"labelKey":        schema.Text(checkLabelKey),
 	"labelKeys":       schema.Rule(checkLabelKeys),
 	"labelValue":      schema.Text(checkLabelValue),
+	"networkRange":    schema.Text(checkNetworkRange),
 	"nodeGroup":       schema.Rule(checkNodeGroup),
 	"nodePool":        schema.Rule(checkNodePool),
 	"notNegative":     schema.Rule(checkNotNegative),

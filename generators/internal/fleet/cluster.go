@@ -35,6 +35,11 @@ type Cluster struct {
 	Pos  diag.Pos `json:"-"`
 	// Customized means that clusters/<name>/ has a kustomization.
 	Customized bool `json:"-"`
+	// AWS is nil unless the module covers the cluster.
+	AWS *AWS `json:"-"`
+	EKS EKS  `json:"eks,omitzero"`
+
+	JobRoleInTests *bool `json:"jobRoleInTests"`
 
 	GCPAccess     *bool `json:"gcpAccess"`
 	SetGOMAXPROCS bool  `json:"setGOMAXPROCS"`
@@ -74,6 +79,7 @@ type Offer struct {
 	Description    string `json:"description"`
 	CommunityOwned bool   `json:"communityOwned"`
 	Inferred       bool   `json:"inferred"`
+	ByHand         bool   `json:"byHand"`
 }
 
 // Autoscaler is the settings of a build cluster's cluster-autoscaler.
@@ -97,6 +103,9 @@ func (c *Cluster) RunsAutoscaler() bool { return c.Autoscaled() && len(c.NodeGro
 // UsesKarpenter reports whether we render pools for the cluster, whoever runs its Karpenter.
 func (c *Cluster) UsesKarpenter() bool { return c.Autoscaled() && c.Karpenter != nil }
 
+// InAutoMode reports whether EKS makes the cluster's nodes and load balancers.
+func (c *Cluster) InAutoMode() bool { return c.Karpenter != nil && c.Karpenter.Mode == KarpenterAuto }
+
 // ReachesGCP gives an external cluster the benefit of the doubt.
 func (c *Cluster) ReachesGCP() bool { return ptr.Deref(c.GCPAccess, c.Role == RoleExternal) }
 
@@ -107,11 +116,11 @@ func (c *Cluster) RunsProw() bool { return c.Role == RoleService || c.Role == Ro
 func (c *Cluster) setDefaults() {
 	c.EKSName = cmp.Or(c.EKSName, c.Name)
 	c.ArgoCDName = cmp.Or(c.ArgoCDName, c.Name)
-	c.Autoscaler.Version = cmp.Or(c.Autoscaler.Version, defaultAutoscalers[minorOf(c.Version)])
+	c.Autoscaler.Version = cmp.Or(c.Autoscaler.Version, defaultAutoscalers[Minor(c.Version)])
 }
 
-// minorOf returns x of the version 1.x or 1.x.y, or 0.
-func minorOf(version string) int {
+// Minor returns x of the version 1.x or 1.x.y, or 0.
+func Minor(version string) int {
 	text, _, _ := strings.Cut(strings.TrimPrefix(version, "1."), ".")
 	minor, _ := strconv.Atoi(text)
 	return minor

@@ -26,7 +26,7 @@ func (b *builder) addClusters(pkg *tree.Node) {
 			b.clusterNames = append(b.clusterNames, n.Key)
 		}
 		report := b.findings.About(diag.Subject{Kind: "cluster", Name: n.Key})
-		cluster := readCluster(n, report)
+		cluster := b.readCluster(n, report)
 		if cluster == nil {
 			continue
 		}
@@ -37,7 +37,13 @@ func (b *builder) addClusters(pkg *tree.Node) {
 		}
 		b.checkOwnQueue(cluster, n, report)
 		b.checkKarpenterQueue(cluster, n, report)
+		if !b.awsIsBroken {
+			checkInModule(cluster, n, report)
+		}
 		b.fleet.Clusters = append(b.fleet.Clusters, cluster)
+	}
+	for _, cluster := range b.fleet.Clusters {
+		cluster.followAccount()
 	}
 	slices.SortFunc(b.fleet.Clusters, func(a, b *Cluster) int { return cmp.Compare(a.Name, b.Name) })
 }
@@ -46,7 +52,7 @@ func (b *builder) addClusters(pkg *tree.Node) {
 const longestClusterName = 46
 
 // readCluster returns nil for a cluster with errors.
-func readCluster(n *tree.Node, report diag.Reporter) *Cluster {
+func (b *builder) readCluster(n *tree.Node, report diag.Reporter) *Cluster {
 	s := shapes().cluster
 	if slices.Contains([]Role{RoleService, RoleBuild, RoleBoth}, Role(n.Get("role").Value())) {
 		s = s.Requiring("version", "region")
@@ -68,16 +74,27 @@ func readCluster(n *tree.Node, report diag.Reporter) *Cluster {
 		report.Errorf(n.Pos, "", "the name must be at most %d lower-case letters, digits and hyphens; if EKS calls it something else, set eksName", longestClusterName)
 		return nil
 	}
+	if isRendered {
+		cluster.AWS = b.fleet.AWS
+	}
 	hasNodes := checkHasNodes(cluster, n, report)
 	autoscalerIsSound := checkAutoscaler(cluster, n, report)
 	karpenterIsSound := resolveKarpenter(cluster, n, report)
 	if !hasNodes || !autoscalerIsSound || !karpenterIsSound || n.Broken() {
 		return nil
 	}
-	if !sizeGroups(cluster, n, report) || !resolvePools(cluster, n, report) || !resolveDrain(cluster, n, report) {
+	if !sizeGroups(cluster, n, report) || !resolvePools(cluster, n, report) || !b.checkNodeRole(cluster, n, report) || !resolveDrain(cluster, n, report) {
 		return nil
 	}
 	return cluster
+}
+
+func (b *builder) checkNodeRole(cluster *Cluster, n *tree.Node, report diag.Reporter) bool {
+	if cluster.rendersNodeClass() && cluster.Karpenter.NodeRole == "" && b.lacksAWS() {
+		report.Errorf(cmp.Or(n.Get("karpenter"), n.Get("nodePools")).Pos, "karpenter", "nodeRole is missing; set it to the name of the IAM role that the pools' nodes have")
+		return false
+	}
+	return true
 }
 
 func checkHasNodes(cluster *Cluster, n *tree.Node, report diag.Reporter) bool {
@@ -92,7 +109,7 @@ func checkHasNodes(cluster *Cluster, n *tree.Node, report diag.Reporter) bool {
 }
 
 func checkAutoscaler(cluster *Cluster, n *tree.Node, report diag.Reporter) bool {
-	settings, minor := n.Get("autoscaler"), minorOf(cluster.Version)
+	settings, minor := n.Get("autoscaler"), Minor(cluster.Version)
 	switch {
 	case !cluster.Autoscaled():
 		if settings != nil && cluster.Role != "" {
@@ -113,7 +130,7 @@ func checkAutoscaler(cluster *Cluster, n *tree.Node, report diag.Reporter) bool 
 	}
 	flags := cluster.Autoscaler.Flags
 	autoscalerFlagsShape(minor, flags.Keys()).Check(flags, report.Under("autoscaler.flags"))
-	if minorOf(cluster.Autoscaler.Version) != minor {
+	if Minor(cluster.Autoscaler.Version) != minor {
 		report.Errorf(settings.Get("version").Pos, "autoscaler.version", "the autoscaler must have the cluster's minor version; use %s.x", cluster.Version)
 		return false
 	}

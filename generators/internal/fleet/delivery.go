@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -24,6 +25,7 @@ type Delivery struct {
 	Path        string   `json:"path"`
 	Namespace   string   `json:"namespace"`
 	OnlyChecked bool     `json:"onlyChecked"`
+	ArgoCD      ArgoCD   `json:"argoCD"`
 }
 
 // Followed is the revision that Argo CD syncs.
@@ -44,6 +46,15 @@ type Installation struct {
 	GitHubSecret    string               `json:"githubSecret"`
 	CRD             CRDSource            `json:"crd"`
 	Components      map[string]Component `json:"components"`
+	Ingress         *Ingress             `json:"ingress"`
+	PrivateRepos    *PrivateRepos        `json:"privateRepos"`
+	NodeSelector    map[string]string    `json:"nodeSelector"`
+	Tolerations     []corev1.Toleration  `json:"tolerations"`
+}
+
+// Monitoring is the settings of the objects for the Prometheus operator.
+type Monitoring struct {
+	Labels map[string]string `json:"labels"`
 }
 
 // CRDSource is the git repository that holds the ProwJob CRD.
@@ -70,11 +81,19 @@ func (b *builder) addDelivery(pkg *tree.Node) {
 	fleet.JobShards, _ = strconv.Atoi(shards.Text) // checked against its shape
 	fleet.JobShardsPos = cmp.Or(shards.Pos, diag.Pos{File: paths.Prow})
 	fleet.ControllerImage = orDefault(pkg, settings, "controllerImage").Text
+	if fleet.AWS != nil && fleet.Home() != nil && pkg.Get("controllerImage").Value() == "" {
+		fleet.ControllerImage = fleet.moduleImage()
+	}
+	fleet.Monitoring = decodeSection[Monitoring](pkg.Get("monitoring"), settings.Fields["monitoring"])
+	b.hasDelivery = pkg.Get("delivery").Is(tree.Map) || pkg.Get("delivery").Broken()
 	fleet.Delivery = decodeSection[Delivery](pkg.Get("delivery"), settings.Fields["delivery"])
 	if fleet.Delivery != nil {
 		fleet.Delivery.Pos = pkg.Get("delivery").Pos
 	}
 	b.addInstallation(pkg.Get("installation"))
+	b.checkArgoCD(pkg.Get("delivery", "argoCD"))
+	b.checkIngress(pkg.Get("installation", "ingress"))
+	b.addSecrets(pkg)
 }
 
 func (b *builder) addInstallation(written *tree.Node) {
@@ -93,11 +112,15 @@ func (b *builder) addInstallation(written *tree.Node) {
 		report.ByRule(SettingsAgree).Warnf(written.Get("version").Pos, "installation.version",
 			"this bowsprit validates with Prow %s, so what it accepts may not be what %s accepts; set crd.revision to match", version.Prow, in.Version)
 	}
-	everyClusterIsSound := b.clusterNames != nil && len(b.clusterNames) == len(fleet.Clusters)
-	if fleet.Service() == nil && everyClusterIsSound {
+	if shortCommit.MatchString(in.CRD.Revision) {
+		report.ByRule(SettingsAgree).Warnf(written.Get("crd", "revision").Pos, "installation.crd.revision", "Argo CD cannot fetch a commit by a part of its id into a shallow clone; write all 40 digits")
+	}
+	if fleet.Service() == nil && b.everyClusterIsSound() {
 		report.Errorf(in.Pos, "installation", "no cluster runs Prow; give one the role %q or %q, or remove this", RoleService, RoleBoth)
 	}
 }
+
+var shortCommit = regexp.MustCompile(`^[0-9a-f]{7,39}$`)
 
 // Service returns the cluster that runs Prow, or nil.
 func (f *Fleet) Service() *Cluster {

@@ -107,3 +107,14 @@ func (b *builder) checkOwnQueue(cluster *Cluster, n *tree.Node, report diag.Repo
 		}
 	}
 }
+
+// QueueARN is the ARN of the queue with this URL, in the cluster's partition.
+func (c *Cluster) QueueARN(url string) string {
+	region, account, name := Drain{QueueURL: url}.Queue()
+	return "arn:" + c.Partition() + ":sqs:" + region + ":" + account + ":" + name
+}
+
+// QueueURLs are those from which the cluster's programs read EC2's notices.
+func (c *Cluster) QueueURLs() []string {
+	return slices.DeleteFunc([]string{c.Drain.QueueURL, c.karpenterQueue()}, func(url string) bool { return url == "" })
+}

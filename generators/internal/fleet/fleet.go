@@ -38,6 +38,12 @@ type Fleet struct {
 	// Delivery is nil without Argo CD, and Installation is nil if the user runs Prow.
 	Delivery     *Delivery
 	Installation *Installation
+	// Wanted has a setting that calls for each feature, unless the user has turned it off or set it up.
+	Wanted map[Feature]*tree.Node
+	// Each of these is nil unless it is set.
+	AWS             *AWS
+	ExternalSecrets *ExternalSecrets
+	Monitoring      *Monitoring
 	// Revival is nil if no controller runs.
 	Revival         *Revival
 	ControllerImage string
@@ -118,6 +124,14 @@ type builder struct {
 	clusterNames []string
 	// warnedOfRedSpot keeps one default from giving a warning for each of thousands of jobs.
 	warnedOfRedSpot bool
+	// A section with errors is not also reported as missing.
+	awsIsBroken, hasDelivery bool
+}
+
+func (b *builder) lacksAWS() bool { return b.fleet.AWS == nil && !b.awsIsBroken }
+
+func (b *builder) everyClusterIsSound() bool {
+	return b.clusterNames != nil && len(b.clusterNames) == len(b.fleet.Clusters)
 }
 
 // Build checks the packages and applies defaults. It marks what it refuses in their trees.
@@ -125,6 +139,7 @@ func Build(loaded load.Loaded) (*Fleet, diag.List) {
 	packages := loaded.Packages
 	b := &builder{fleet: &Fleet{Scopes: map[string]*Scope{}, Format: loaded.Format, OwnersFiles: loaded.Owners}}
 	b.addSettings(packages[paths.Prow])
+	b.addAWS(packages[paths.Prow].Get("aws"))
 	b.addClusters(packages[paths.Clusters])
 	for _, cluster := range b.fleet.Clusters {
 		cluster.Customized = loaded.Customized[cluster.Name]
@@ -134,6 +149,7 @@ func Build(loaded load.Loaded) (*Fleet, diag.List) {
 	b.addJobsOnly(packages[paths.Prow], loaded.OtherJobs)
 	b.addJobFolders(loaded)
 	b.fleet.Config, b.fleet.Plugins = b.fleet.RepoSettings.Combine(b.fleet.Config, b.fleet.Plugins, &b.findings)
+	b.fleet.findWanted(packages[paths.Prow].Get("installation", "ingress"))
 	b.followCPULimits()
 	b.addRules(packages[paths.Prow].Get("rules"), loaded.Conditions)
 	b.addRevival(packages[paths.Prow])

@@ -15,11 +15,12 @@ const (
 	RevivalCovers  = "revival-covers"
 	TemplateUsed   = "template-used"
 	ExcuseNeeded   = "excuse-needed"
+	ImagePublished = "image-published"
 	FileRead       = load.FileRead
 )
 
 // WorkspaceRules lists them.
-var WorkspaceRules = []string{SettingApplies, SettingsAgree, RevivalCovers, TemplateUsed, ExcuseNeeded, FileRead}
+var WorkspaceRules = []string{SettingApplies, SettingsAgree, RevivalCovers, TemplateUsed, ExcuseNeeded, ImagePublished, FileRead}
 
 // Grade applies rules.severity and the baseline to the findings of WorkspaceRules.
 func (r *Rules) Grade(findings diag.List) (graded diag.List) {

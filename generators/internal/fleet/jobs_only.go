@@ -22,7 +22,7 @@ func (b *builder) addJobsOnly(pkg *tree.Node, others []*yamlsource.File) {
 	}
 	b.fleet.JobsOnly = &JobsOnly{OtherJobs: written.Get("otherJobs")}
 	report := b.findings.About(diag.Subject{})
-	for _, key := range []string{"delivery", "installation", "revival"} {
+	for _, key := range []string{"delivery", "installation", "revival", "aws", "externalSecrets", "monitoring"} {
 		if section := pkg.Get(key); section.Is(tree.Map) {
 			report.Errorf(section.Pos, key, "with jobsOnly nothing is rendered for this; remove one of the two")
 		}

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -68,7 +69,8 @@ func resolveKarpenter(cluster *Cluster, n *tree.Node, report diag.Reporter) bool
 	written, k := n.Get("karpenter"), cluster.Karpenter
 	if cluster.Role == RoleService {
 		for _, field := range n.Children {
-			if field.Key == "karpenter" || field.Key == "nodePools" {
+			onlySaysAuto := cluster.InAutoMode() && len(written.Children) == 1
+			if field.Key == "karpenter" && !onlySaysAuto || field.Key == "nodePools" {
 				report.ByRule(SettingApplies).Warnf(field.Pos, field.Key, "only build clusters get node pools, so this has no effect")
 			}
 		}
@@ -82,11 +84,7 @@ func resolveKarpenter(cluster *Cluster, n *tree.Node, report diag.Reporter) bool
 	}
 	k.noteLimits(written)
 	k.Settings = written.Get("settings")
-	for _, selection := range []*Selection{&k.Subnets, &k.SecurityGroups} {
-		if len(selection.Tags)+len(selection.IDs) == 0 {
-			selection.Tags = map[string]string{"karpenter.sh/discovery": cluster.EKSName}
-		}
-	}
+	k.placeNodes(cluster)
 	if !cluster.Autoscaled() {
 		return true
 	}
@@ -104,6 +102,36 @@ func resolveKarpenter(cluster *Cluster, n *tree.Node, report diag.Reporter) bool
 		report.ByRule(SettingApplies).Warnf(queue.Pos, "queueURL", "Auto Mode needs no queue, so this has no effect")
 	}
 	return true
+}
+
+// placeNodes sets the nodes' role, subnets and security groups, where they are not written. A written role means a
+// Karpenter that was there before the module, whose nodes would drift if the other defaults changed.
+func (k *Karpenter) placeNodes(cluster *Cluster) {
+	subnets := Selection{Tags: map[string]string{"karpenter.sh/discovery": cluster.EKSName}}
+	securityGroups := subnets
+	if cluster.AWS != nil && (k.NodeRole == "" || cluster.EKS.Create) {
+		securityGroups = Selection{Tags: map[string]string{"aws:eks:cluster-name": cluster.EKSName}}
+		if len(cluster.EKS.Subnets) > 0 {
+			subnets = Selection{IDs: cluster.EKS.Subnets}
+		} else if cluster.InModuleNetwork() {
+			subnets = Selection{Tags: map[string]string{NetworkTag: cluster.AWS.Name}}
+		}
+		k.NodeRole = cmp.Or(k.NodeRole, cluster.NameInAWS(k.NodePurpose()))
+	}
+	if len(k.Subnets.Tags)+len(k.Subnets.IDs) == 0 {
+		k.Subnets = subnets
+	}
+	if len(k.SecurityGroups.Tags)+len(k.SecurityGroups.IDs) == 0 {
+		k.SecurityGroups = securityGroups
+	}
+}
+
+// NodePurpose is the end of the name of the module's role for its nodes.
+func (k *Karpenter) NodePurpose() string {
+	if k.Mode == KarpenterAuto {
+		return "auto-nodes"
+	}
+	return OwnNodes
 }
 
 func checkKarpenterSelector(selector *tree.Node, report diag.Reporter) bool {

@@ -85,7 +85,7 @@ func checkKarpenterRelease(cluster *Cluster, n *tree.Node, report diag.Reporter)
 	if k.Version == "" || cluster.Version == "" {
 		return false // One was refused.
 	}
-	minor, kubernetes := minorOf(k.Version), minorOf(cluster.Version)
+	minor, kubernetes := Minor(k.Version), Minor(cluster.Version)
 	var known, fitting []string
 	for _, release := range karpenterReleases {
 		name := fmt.Sprintf("1.%d.x", release.minor)

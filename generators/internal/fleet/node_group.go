@@ -21,6 +21,7 @@ type NodeGroup struct {
 	Managed       bool              `json:"managed"`
 	Disk          resource.Quantity `json:"disk"`
 	Allocatable   Allocatable       `json:"allocatable"`
+	Zone          string            `json:"zone"`
 	Min           int32             `json:"min"`
 	Max           int32             `json:"max"`
 	Capacity      string            `json:"capacity"`
@@ -35,7 +36,8 @@ type Allocatable struct {
 	Disk   resource.Quantity `json:"disk,omitzero"`
 }
 
-func (a Allocatable) list() corev1.ResourceList {
+// List is by the names that a Node has for them.
+func (a Allocatable) List() corev1.ResourceList {
 	return corev1.ResourceList{corev1.ResourceCPU: a.CPU, corev1.ResourceMemory: a.Memory, corev1.ResourceEphemeralStorage: a.Disk}
 }
 

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -105,7 +106,7 @@ const (
 
 // resolvePools sets the defaults that depend on other fields, and sizes each pool. It returns false after an error.
 func resolvePools(cluster *Cluster, n *tree.Node, report diag.Reporter) bool {
-	sound, rendersClass := true, false
+	sound := true
 	for _, written := range n.Get("nodePools").Each() {
 		pool := cluster.NodePools[written.Key]
 		pool.setDefaults(cluster.Karpenter)
@@ -122,13 +123,12 @@ func resolvePools(cluster *Cluster, n *tree.Node, report diag.Reporter) bool {
 			sound = false
 		}
 		cluster.NodePools[written.Key] = pool
-		rendersClass = rendersClass || pool.NodeClassRef == nil
-	}
-	if rendersClass && cluster.Autoscaled() && cluster.Karpenter.NodeRole == "" {
-		report.Errorf(cmp.Or(n.Get("karpenter"), n.Get("nodePools")).Pos, "karpenter", "nodeRole is missing; set it to the name of the IAM role that the pools' nodes have")
-		return false
 	}
 	return sound
+}
+
+func (c *Cluster) rendersNodeClass() bool {
+	return c.Autoscaled() && slices.ContainsFunc(slices.Collect(maps.Values(c.NodePools)), func(pool NodePool) bool { return pool.NodeClassRef == nil })
 }
 
 func (p *NodePool) setDefaults(k *Karpenter) {

@@ -112,7 +112,7 @@ func (p *NodePool) roomOn(name string, cluster *Cluster) corev1.ResourceList {
 		left.Sub(cluster.DaemonSetRequests[name])
 		room[name] = left
 	}
-	for name, amount := range p.Allocatable.list() {
+	for name, amount := range p.Allocatable.List() {
 		// What is written for a pool's large types cannot be meant for its small ones.
 		exceedsCores := name == corev1.ResourceCPU && amount.CmpInt64(t.Cores()) > 0
 		exceedsMemory := name == corev1.ResourceMemory && amount.CmpInt64(t.MemoryBytes()) > 0

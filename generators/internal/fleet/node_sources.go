@@ -66,7 +66,7 @@ func (c *Cluster) groupSource(name string) NodeSource {
 		}
 		maps.Copy(labels, group.CapacityLabels())
 		maps.Copy(labels, group.Labels)
-		yield(NodeKind{labels, group.Allocatable.list()})
+		yield(NodeKind{labels, group.Allocatable.List()})
 	}
 	return source
 }

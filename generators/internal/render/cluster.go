@@ -9,12 +9,14 @@ import (
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/render/addons"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/autoscaler"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/aws"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/controllers"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/k8s"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/karpenter"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/render/monitoring"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/prow"
 )
 
@@ -35,6 +37,12 @@ func clusterFiles(model *fleet.Fleet, cluster *fleet.Cluster) []encode.File {
 	}
 	if model.Revival != nil && cluster.RunsProw() {
 		manifests = append(manifests, controllers.Revival(model, cluster))
+	}
+	if len(model.DeliveredSecrets(cluster)) > 0 {
+		manifests = append(manifests, addons.ExternalSecrets(model, cluster))
+	}
+	if model.Monitoring != nil {
+		manifests = append(manifests, monitoring.Manifests(model, cluster)...)
 	}
 	return slices.Concat(aws.Files(model, cluster), manifests, []encode.File{clusterKustomization(cluster, manifests)})
 }

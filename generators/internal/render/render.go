@@ -7,8 +7,10 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/argocd"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/render/githubapp"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/monitoring"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/prow"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/render/terraform"
 )
 
 // Fleet returns every generated file, by its path under generated/.
@@ -25,6 +27,12 @@ func Fleet(model *fleet.Fleet) (output.Files, error) {
 	files = append(files, monitoring.Files(model)...)
 	if model.Delivery != nil {
 		files = append(files, argocd.Files(model)...)
+	}
+	if model.AWS != nil && model.Home() != nil {
+		files = append(files, terraform.Files(model)...)
+	}
+	if model.Installation != nil && model.Service() != nil && model.ProwURL() != "" {
+		files = append(files, githubapp.File(model))
 	}
 	contents, err := parallel.Map(files, func(file encode.File) ([]byte, error) { return file.Encode() })
 	if err != nil {

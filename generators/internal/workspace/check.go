@@ -47,7 +47,12 @@ func Check(root string) (diag.List, error) {
 		return findings, err
 	}
 	outOfDate, err := foldAfterUpgrade(root, slices.Concat(stale(output.Dir, changes), stale(".", owners)))
-	return built.Fleet.Rules.Grade(slices.Concat(findings, outOfDate, strays)), err
+	findings = built.Fleet.Rules.Grade(slices.Concat(findings, outOfDate, strays))
+	// Every new workspace has this warning, which should not stand between its user and an error.
+	if findings.Errors() == 0 {
+		findings = append(findings, built.Fleet.Rules.Grade(built.Fleet.UnpublishedImage())...)
+	}
+	return findings, err
 }
 
 // Judge makes those of Check's checks that read no more files. A diff compares what it finds.

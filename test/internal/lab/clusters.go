@@ -13,12 +13,15 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/cluster"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/workload"
 	"github.com/bowsprit-ci/bowsprit/test/internal/standin/asg"
 	"github.com/bowsprit-ci/bowsprit/test/internal/standin/autoscaler"
+	"github.com/bowsprit-ci/bowsprit/test/internal/standin/iam"
 )
 
 // ClusterOptions describe one cluster.
@@ -78,12 +81,7 @@ func (l *Lab) populate(ctx context.Context, c *Cluster, opts ClusterOptions, pro
 	c.Workloads = workload.Start(workload.Options{
 		Cluster: c.Cluster, Programs: programs, Proxy: c.Proxy, GitHub: l.GitHub.URL(),
 		Dir: filepath.Join(l.Dir, "clusters", c.Name, "pods"), Logs: logs,
-		Env: append(l.GitHub.GitEnv(),
-			"AWS_REGION="+asg.Region, // EKS sets it along with a pod's role.
-			"AWS_ENDPOINT_URL_S3="+l.S3.URL(),
-			"AWS_ENDPOINT_URL_SQS="+l.SQS.URL(),
-			"AWS_ENDPOINT_URL_AUTO_SCALING="+l.AutoScaling.URL(),
-		),
+		Env: append(l.GitHub.GitEnv(), l.AWSEnv()...),
 	})
 	l.stops = append(l.stops, c.Workloads.Stop)
 
@@ -104,8 +102,12 @@ func (l *Lab) populate(ctx context.Context, c *Cluster, opts ClusterOptions, pro
 	}
 	running, cancel := context.WithCancel(context.Background())
 	var wg sync.WaitGroup
+	key := iam.Key(c.Name, metav1.NamespaceSystem, names.Autoscaler)
+	if c.Name == Service {
+		key = "lab" // The fleet gives that cluster no autoscaler, and so no role for one.
+	}
 	wg.Go(func() {
-		autoscaler.Run(running, c.Cluster, l.AutoScaling, opts.Autoscaler, slog.New(slog.NewTextHandler(log, nil)))
+		autoscaler.Run(running, c.Cluster, l.AutoScaling, key, opts.Autoscaler, slog.New(slog.NewTextHandler(log, nil)))
 	})
 	l.stops = append(l.stops, func() { cancel(); wg.Wait(); _ = log.Close() })
 

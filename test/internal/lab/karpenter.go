@@ -4,10 +4,8 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/workload"
 )
@@ -36,14 +34,5 @@ func karpenterProgram(bin, dir string) (workload.Program, error) {
 // AddKarpenterProvider gives a cluster what that provider needs beyond the generated objects:
 // its kind of node class, the class "lab", and the right to create Nodes.
 func (c *Cluster) AddKarpenterProvider(ctx context.Context) error {
-	root, rootErr := Root()
-	module, err := os.ReadFile(filepath.Join(root, ".tools", "karpenter.dir"))
-	if err := errors.Join(rootErr, err); err != nil {
-		return fmt.Errorf("run `make tools` first: %w", err)
-	}
-	crd, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(module)), "kwok", "apis", "crds", "karpenter.kwok.sh_kwoknodeclasses.yaml"))
-	if err != nil {
-		return err
-	}
-	return errors.Join(c.Apply(ctx, crd), c.Apply(ctx, providerObjects))
+	return errors.Join(c.AddCRDs(ctx, "karpenter", "kwok/apis/crds/karpenter.kwok.sh_kwoknodeclasses.yaml"), c.Apply(ctx, providerObjects))
 }

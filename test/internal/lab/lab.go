@@ -19,7 +19,9 @@ import (
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/gitrepo"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/workload"
 	"github.com/bowsprit-ci/bowsprit/test/internal/standin/asg"
+	"github.com/bowsprit-ci/bowsprit/test/internal/standin/eks"
 	"github.com/bowsprit-ci/bowsprit/test/internal/standin/github"
+	"github.com/bowsprit-ci/bowsprit/test/internal/standin/iam"
 	"github.com/bowsprit-ci/bowsprit/test/internal/standin/s3"
 	"github.com/bowsprit-ci/bowsprit/test/internal/standin/sqs"
 )
@@ -51,10 +53,13 @@ type Lab struct {
 	ArgoCD     *argocd.ArgoCD
 	// Repo is the fleet's repository. It starts empty.
 	Repo *gitrepo.Repo
-	// ProwRepo stands for Prow's repository, and holds only ProwCRDPath.
+	// ProwRepo stands for Prow's repository, and its one commit holds only ProwCRDPath.
 	ProwRepo    *gitrepo.Repo
+	ProwCommit  string
 	AutoScaling *asg.Cloud
+	EKS         *eks.Server
 	GitHub      *github.Server
+	IAM         *iam.Authority
 	S3          *s3.Server
 	SQS         *sqs.Server
 
@@ -101,11 +106,15 @@ func (l *Lab) start(ctx context.Context, opts Options) error {
 	if l.ProwRepo, err = tools.prowRepo(ctx, filepath.Join(l.Dir, "prow")); err != nil {
 		return err
 	}
+	if l.ProwCommit, err = l.ProwRepo.Head(ctx); err != nil {
+		return err
+	}
 	if l.GitHub, err = github.Start(filepath.Join(l.Dir, "github")); err != nil {
 		return err
 	}
-	l.S3, l.SQS, l.AutoScaling = s3.Start(), sqs.Start(), asg.Start()
-	l.stops = append(l.stops, l.GitHub.Close, l.S3.Close, l.SQS.Close, l.AutoScaling.Close)
+	l.IAM = &iam.Authority{Module: filepath.Join(l.Repo.Dir, "generated", "aws", "fleet.json")}
+	l.S3, l.SQS, l.AutoScaling, l.EKS = s3.Start(l.IAM), sqs.Start(l.IAM), asg.Start(l.IAM), eks.Start(l.IAM)
+	l.stops = append(l.stops, l.GitHub.Close, l.S3.Close, l.SQS.Close, l.AutoScaling.Close, l.EKS.Close)
 
 	if err := l.startClusters(ctx, opts.Clusters, tools.platformBin, programs); err != nil {
 		return err
@@ -113,6 +122,7 @@ func (l *Lab) start(ctx context.Context, opts Options) error {
 	var planes []*cluster.Cluster
 	for _, c := range l.Clusters {
 		planes = append(planes, c.Cluster)
+		l.EKS.Add(c.Name, asg.Region, c.Config)
 	}
 	if err := clientcmd.WriteToFile(cluster.Kubeconfig(planes...), l.Kubeconfig); err != nil {
 		return err
@@ -125,6 +135,15 @@ func (l *Lab) start(ctx context.Context, opts Options) error {
 	}
 	l.stops = append(l.stops, l.ArgoCD.Stop)
 	return nil
+}
+
+// AWSEnv leads the AWS SDK to the stand-ins.
+func (l *Lab) AWSEnv() []string {
+	return []string{
+		"AWS_REGION=" + asg.Region, // EKS sets it along with a pod's role.
+		"AWS_ENDPOINT_URL_S3=" + l.S3.URL(), "AWS_ENDPOINT_URL_SQS=" + l.SQS.URL(), "AWS_ENDPOINT_URL_AUTO_SCALING=" + l.AutoScaling.URL(),
+		"AWS_ENDPOINT_URL_EKS=" + l.EKS.URL, "AWS_ENDPOINT_URL_STS=" + l.EKS.URL,
+	}
 }
 
 // Stop ends every process. The logs and repositories stay.

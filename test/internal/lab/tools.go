@@ -14,7 +14,7 @@ import (
 // ProwCRDPath is the folder of Prow's repository that holds the ProwJob CRD.
 const ProwCRDPath = "config/prow/cluster/prowjob-crd"
 
-// Platform is a release of Argo CD, with a Kubernetes that it supports.
+// Platform is a release of Argo CD.
 type Platform string
 
 // The values are folders of .tools.
@@ -85,8 +85,7 @@ func (t tools) linkDeckData(dir string) error {
 	return err
 }
 
-// prowRepo makes a repository that stands for Prow's. Its one commit cannot have the pinned
-// commit's id, so it is tagged with the twelve digits of it that the module's version has.
+// prowRepo makes a repository that stands for Prow's. Its one commit cannot have the pinned commit's id.
 func (t tools) prowRepo(ctx context.Context, dir string) (*gitrepo.Repo, error) {
 	repo, err := gitrepo.Init(ctx, dir)
 	if err != nil {
@@ -95,9 +94,20 @@ func (t tools) prowRepo(ctx context.Context, dir string) (*gitrepo.Repo, error) 
 	if err := os.CopyFS(filepath.Join(dir, ProwCRDPath), os.DirFS(filepath.Join(t.prow, ProwCRDPath))); err != nil {
 		return nil, err
 	}
-	if _, err := repo.Commit(ctx, "Add the ProwJob CRD"); err != nil {
-		return nil, err
-	}
-	_, err = repo.Git(ctx, "tag", t.prow[strings.LastIndexAny(t.prow, "-@")+1:])
+	_, err = repo.Commit(ctx, "Add the ProwJob CRD")
 	return repo, err
+}
+
+// AddCRDs applies files from a module whose folder make has recorded.
+func (c *Cluster) AddCRDs(ctx context.Context, module string, files ...string) error {
+	root, rootErr := Root()
+	dir, err := os.ReadFile(filepath.Join(root, ".tools", module+".dir"))
+	if err := errors.Join(rootErr, err); err != nil {
+		return fmt.Errorf("run `make tools` first: %w", err)
+	}
+	for _, file := range files {
+		crd, readErr := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), file))
+		err = errors.Join(err, readErr, c.Apply(ctx, crd))
+	}
+	return err
 }

@@ -24,11 +24,11 @@ import (
 const (
 	ProwNamespace = "prow"
 	PodNamespace  = "test-pods"
-	WebhookSecret = "lab"
+	WebhookSecret = github.WebhookSecret
 )
 
 // QueueURL is where the example's build cluster reads EC2's notices.
-const QueueURL = "https://sqs.us-east-2.amazonaws.com/111122223333/eks-prow-build-cluster-notices"
+const QueueURL = "https://sqs.us-east-2.amazonaws.com/111122223333/bowsprit-eks-prow-build-cluster-notices"
 
 // InstallExample takes a new lab with ExampleClusters to the example fleet, synced and ready.
 func InstallExample(ctx context.Context, l *lab.Lab) error { return InstallExampleWith(ctx, l, nil) }

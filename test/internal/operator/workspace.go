@@ -1,7 +1,6 @@
 package operator
 
 import (
-	"bytes"
 	"context"
 	"embed"
 	"errors"
@@ -39,6 +38,7 @@ func CopyExample(dir string) error {
 
 // applyPatch writes the files of _patch over the example's.
 func applyPatch(l *lab.Lab) error {
+	values := strings.NewReplacer("LAB_DIR", l.Dir, "PROW_COMMIT", l.ProwCommit)
 	return fs.WalkDir(patch, "_patch", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -47,7 +47,7 @@ func applyPatch(l *lab.Lab) error {
 		if err != nil {
 			return err
 		}
-		return l.Repo.Write(strings.TrimPrefix(path, "_patch/"), bytes.ReplaceAll(data, []byte("LAB_DIR"), []byte(l.Dir)))
+		return l.Repo.Write(strings.TrimPrefix(path, "_patch/"), []byte(values.Replace(string(data))))
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/merging"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/repo"
 )
@@ -48,4 +49,16 @@ func (c *checker) checkFleetRetested() error {
 	c.addGraded(fleetRetested, "", c.fleet.Delivery.Pos, target, false, "Tide merges this workspace's pull requests, and no presubmit holds them up. "+
 		"Tide does not run GitHub Actions again when "+branch+" moves, so two that each passed can break it. Add a presubmit that runs `bowsprit check`.")
 	return nil
+}
+
+// checkDeliveryUnprotected warns if the branchprotector would close the branch that the workflow pushes to.
+func (c *checker) checkDeliveryUnprotected() {
+	target, _ := c.ownRepo()
+	if target == "" || !c.fleet.Delivery.OnlyChecked || !c.fleet.Serves(fleet.BranchProtector) {
+		return
+	}
+	if branch := c.fleet.Delivery.Followed(); merging.For(c.prow, target).Protects(branch) {
+		c.add(settingServed, "protection of "+branch, c.fleet.Wanted[fleet.BranchProtector].Pos, target,
+			"the branchprotector would protect "+branch+". The workflow that delivers the fleet might not be able to push there. Leave it out, with exclude or include.")
+	}
 }

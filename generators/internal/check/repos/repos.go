@@ -34,12 +34,14 @@ const (
 	ownersVerified     = "owners-verified"
 	branchLiteral      = "branch-literal"
 	settingUsable      = "setting-usable"
+	settingServed      = "setting-served"
 )
 
 // Rules are the names that rules.severity takes for these checks. Users' files hold them, so they never change.
 var Rules = []string{
 	triggerEnabled, labelSettable, contextReported, configMapsUnique, ownersEnforced, labelRequired, fleetRetested,
 	contextsConsistent, protectionApplies, protectionOn, protectionManaged, tideNotStrict, tideHeedsPlugins, lgtmSuffices, ownersVerified, branchLiteral, settingUsable,
+	settingServed,
 }
 
 type checker struct {
@@ -86,6 +88,7 @@ func check(checked *fleet.Fleet, prow *config.Config) (*checker, error) {
 	}
 	c.checkUpdater()
 	c.checkSettings()
+	c.checkServed()
 	c.checkBranchNames()
 	c.checkCodeOwners()
 	return c, cmp.Or(c.checkPolicies(), c.checkContexts(), c.checkFleetRetested())

@@ -1,13 +1,10 @@
 package repos
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
-	prowapi "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
-
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/repo"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render"
 )
@@ -20,46 +17,17 @@ func (c *checker) checkUpdater() {
 		return
 	}
 	fromJobs := slices.ContainsFunc(users, func(target string) bool { return c.settings.For(target, repo.Plugins).Get(updater).True() })
-	options := c.fleet.Plugins.Get("config_updater")
-	for _, spec := range options.Get("maps").Each() {
-		for _, name := range append([]*tree.Node{spec.Get("name")}, spec.Get("partitioned_names").Each()...) {
-			if slices.ContainsFunc(destinations(spec, options), func(to destination) bool { return c.isOurs(to, name.Value()) }) {
-				c.addGraded(configMapsUnique, "", name.Pos, "", fromJobs, fmt.Sprintf(
-					"config-updater writes the ConfigMap %s, which Bowsprit renders. It and Argo CD would undo each other, and its keys would outlive their files. Remove this entry, or give it another name.", name.Text))
-			}
+	for _, to := range c.fleet.UpdatedConfigMaps() {
+		name := to.Name
+		switch {
+		case to.Cluster == nil:
+		case render.HasConfigMap(c.fleet, to.Cluster, to.Namespace, name.Text):
+			c.addGraded(configMapsUnique, "", name.Pos, "", fromJobs, fmt.Sprintf(
+				"config-updater writes the ConfigMap %s, which Bowsprit renders. It and Argo CD would undo each other, and its keys would outlive their files. Remove this entry, or give it another name.", name.Text))
+		case !c.fleet.Serves(fleet.ConfigUpdater) || to.Cluster.Role == fleet.RoleExternal:
+		case !c.fleet.HasNamespace(to.Cluster, to.Namespace) || to.ByKubeconfig && !to.Cluster.Autoscaled():
+			c.add(settingServed, "ConfigMap "+name.Text, name.Pos, "", fmt.Sprintf(
+				"config-updater gets no rights in the namespace %s of %s, which may not exist. It could not write %s. Give hook a Role there in clusters/%[2]s/, and excuse this.", to.Namespace, to.Cluster.Name, name.Text))
 		}
 	}
-}
-
-type destination struct{ cluster, namespace string }
-
-func destinations(spec, options *tree.Node) (all []destination) {
-	add := func(cluster string, namespaces *tree.Node) {
-		for _, namespace := range namespaces.Each() {
-			all = append(all, destination{cluster, namespace.Text})
-		}
-	}
-	clusters, groups := spec.Get("clusters").Each(), spec.Get("cluster_groups").Each()
-	if len(clusters)+len(groups) == 0 {
-		return []destination{{cluster: prowapi.DefaultClusterAlias}}
-	}
-	for _, cluster := range clusters {
-		add(cluster.Key, cluster)
-	}
-	for _, name := range groups {
-		group := options.Get("cluster_groups", name.Text)
-		for _, cluster := range group.Get("clusters").Each() {
-			add(cluster.Text, group.Get("namespaces"))
-		}
-	}
-	return all
-}
-
-// To config-updater, the default cluster is the one that hook runs in, and no namespace is Prow's.
-func (c *checker) isOurs(to destination, name string) bool {
-	cluster := c.fleet.Cluster(to.cluster)
-	if to.cluster == prowapi.DefaultClusterAlias {
-		cluster = c.fleet.Service()
-	}
-	return cluster != nil && render.HasConfigMap(c.fleet, cluster, cmp.Or(to.namespace, c.fleet.ProwNamespace()), name)
 }

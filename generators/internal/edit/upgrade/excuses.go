@@ -12,6 +12,7 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/cuetext"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 )
 
 // excuses are new lines for the baseline, each with the reason that its waiver gave, if it had one.
@@ -20,6 +21,9 @@ type excuses map[rules.Entry]string
 // excusesNeeded finds the violations that pass only because of the old format. One that fails check already goes on failing it.
 func excusesNeeded(model *fleet.Fleet, checker *rules.Checker) excuses {
 	needed := excuses{}
+	if model.Format >= load.TeamsFormat {
+		return needed
+	}
 	for i, violations := range checker.AllViolations() {
 		for _, v := range violations {
 			entry := checker.Jobs[i].BaselinePath(v)

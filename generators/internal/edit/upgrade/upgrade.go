@@ -12,8 +12,10 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/check/manifests"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/rules"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
@@ -24,13 +26,15 @@ type Result struct {
 	// Excused are the new lines of the baseline, which are in the file Baseline.
 	Excused  []rules.Entry
 	Baseline string
+	// Features are those that the installation begins to set up.
+	Features []fleet.Feature
 	// Files were written or removed.
 	Files []string
 	// Warnings are the waivers that no longer count, and that could not be removed.
 	Warnings diag.List
 }
 
-// Make upgrades a workspace of the first format, or changes nothing. The caller holds the workspace's lock.
+// Make upgrades a workspace of an older format, or changes nothing. The caller holds the workspace's lock.
 func Make(root string, before *workspace.Built) (Result, error) {
 	checker, err := rules.NewChecker(before.Fleet, before.Prow)
 	if err != nil {
@@ -45,7 +49,7 @@ func Make(root string, before *workspace.Built) (Result, error) {
 	if result.Baseline, err = excuses.record(draft); err != nil {
 		return Result{}, err
 	}
-	if err := setFormat(draft); err != nil {
+	if err := setFormat(draft, before.Fleet.Format); err != nil {
 		return Result{}, err
 	}
 	source := draft.Source()
@@ -54,7 +58,7 @@ func Make(root string, before *workspace.Built) (Result, error) {
 		return Result{}, err
 	}
 	// Other values may refer to a waiver's text. The waivers then stay, and do no harm.
-	if removeTrustWaivers(draft, before.Fleet) == nil {
+	if before.Fleet.Format < load.TeamsFormat && removeTrustWaivers(draft, before.Fleet) == nil {
 		if tidied, err := build(draft.Source(), before); err == nil {
 			source, after = draft.Source(), tidied
 		}
@@ -62,14 +66,15 @@ func Make(root string, before *workspace.Built) (Result, error) {
 	if err := checkStillPasses(root, before, after); err != nil {
 		return Result{}, err
 	}
+	result.Features = slices.DeleteFunc(slices.Sorted(maps.Keys(after.Fleet.Wanted)), before.Fleet.Serves)
 	result.Warnings = rules.TrustWaivers(after.Fleet)
 	result.Files, err = output.Transact(root, source.Overlay)
 	return result, err
 }
 
-func setFormat(draft *edit.Draft) error {
+func setFormat(draft *edit.Draft, from int) error {
 	keys := []string{"custom", "bowsprit.dev", "format"}
-	was, want := tree.NewInt("format", load.FirstFormat), tree.NewInt("format", load.NewestFormat)
+	was, want := tree.NewInt("format", from), tree.NewInt("format", load.NewestFormat)
 	err := draft.Assign(path.Dir(paths.ModuleFile), keys, was, want)
 	if errors.Is(err, edit.ErrComputed) { // It states no format.
 		return draft.Append(paths.ModuleFile, tree.Under(want, keys...))
@@ -77,16 +82,29 @@ func setFormat(draft *edit.Draft) error {
 	return err
 }
 
-// build also proves that Prow and the clusters get the same bytes as before.
+// build also proves that Prow gets the same settings and jobs as before.
 func build(source load.Source, before *workspace.Built) (*workspace.Built, error) {
 	after, err := workspace.Build(source)
 	if err != nil {
 		return nil, fmt.Errorf("the workspace would not build in format %d: %w", load.NewestFormat, err)
 	}
-	if !maps.EqualFunc(before.Files, after.Files, bytes.Equal) {
+	if !maps.EqualFunc(prowsFiles(before), prowsFiles(after), bytes.Equal) {
 		return nil, fmt.Errorf("the upgrade would change %s/, so nothing was written; does a setting refer to rules.baseline?", output.Dir)
 	}
 	return after, nil
+}
+
+func prowsFiles(built *workspace.Built) output.Files {
+	files := maps.Clone(built.Files)
+	maps.DeleteFunc(files, func(name string, _ []byte) bool { return !paths.Within(name, paths.ProwOutput) })
+	return files
+}
+
+// errorsOf includes those of the manifests, where a program that the user has added may clash with a rendered one.
+func errorsOf(root string, built *workspace.Built) (diag.List, error) {
+	ofJobs, jobsErr := rules.Check(built.Fleet, built.Prow)
+	ofManifests, err := manifests.Check(root, built.Fleet, built.Files)
+	return append(ofJobs, ofManifests...), errors.Join(jobsErr, err)
 }
 
 // checkStillPasses refuses an upgrade that would stop generate, or give check a new error.
@@ -94,11 +112,11 @@ func checkStillPasses(root string, before, after *workspace.Built) error {
 	if _, err := output.CompareOwners(root, after.Owners); err != nil {
 		return fmt.Errorf("format %d copies each OWNERS file into %s/: %w", load.NewestFormat, output.Dir, err)
 	}
-	was, err := rules.Check(before.Fleet, before.Prow)
+	was, err := errorsOf(root, before)
 	if err != nil {
 		return err
 	}
-	now, err := rules.Check(after.Fleet, after.Prow)
+	now, err := errorsOf(root, after)
 	if err != nil {
 		return err
 	}

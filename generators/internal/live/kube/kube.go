@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	builtin "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,6 +30,7 @@ type Cluster struct {
 	Name string
 	// Namespace is the context's.
 	Namespace string
+	Config    *rest.Config
 }
 
 // Connect reads the kubeconfig. It makes no call yet.
@@ -53,10 +55,10 @@ func (t Target) Connect() (*Cluster, error) {
 	raw, rawErr := loader.RawConfig()
 	namespace, _, namespaceErr := loader.Namespace()
 	scheme := runtime.NewScheme()
-	if err := errors.Join(rawErr, namespaceErr, corev1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), prowv1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(rawErr, namespaceErr, builtin.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), prowv1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
-	c := &Cluster{Name: cmp.Or(t.Context, raw.CurrentContext, config.Host), Namespace: namespace}
+	c := &Cluster{Name: cmp.Or(t.Context, raw.CurrentContext, config.Host), Namespace: namespace, Config: config}
 	c.Client, err = client.New(config, client.Options{Scheme: scheme})
 	return c, err
 }

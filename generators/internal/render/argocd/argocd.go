@@ -6,41 +6,50 @@ import (
 	"path"
 	"slices"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/render/addons"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/k8s"
 )
 
 const (
-	rootName    = "bowsprit-root"
-	projectName = "bowsprit"
+	// RootName is that of the Application that makes the others, and of its project.
+	RootName = "bowsprit-root"
+	// RootFile holds both, and ApplicationsFile the others.
+	RootFile         = "root.yaml"
+	ApplicationsFile = "applications.yaml"
+	projectName      = "bowsprit"
 )
 
 // Files returns the folder that the root Application syncs, and the patch that Argo CD itself needs.
 // No Application has a finalizer, so that removing one removes nothing from a cluster.
 func Files(model *fleet.Fleet) []encode.File {
-	apps := applications{model.Delivery}
+	apps := applications{model.Delivery, model}
 	inFolder := func(name string, docs ...*tree.Node) encode.File {
 		return encode.YAML(path.Join(paths.ArgoCD, name), encode.Header(paths.Clusters+"/", apps.Pos.File), docs...)
 	}
-	kustomization := k8s.Kustomization{TypeMeta: k8s.KustomizationType, Resources: []string{"root.yaml", "applications.yaml"}}
-	health := tree.NewString("resource.customizations.health.argoproj.io_Application", applicationHealth)
+	kustomization := k8s.Kustomization{TypeMeta: k8s.KustomizationType, Resources: []string{RootFile, ApplicationsFile}}
+	health := tree.NewString(HealthKey, ApplicationHealth)
 	return []encode.File{
-		inFolder("root.yaml", apps.root()...),
-		inFolder("applications.yaml", apps.children(model)...),
+		inFolder(RootFile, apps.root()...),
+		inFolder(ApplicationsFile, apps.children()...),
 		inFolder(paths.Kustomization, encode.FromGo(kustomization)),
 		inFolder("argocd-cm-patch.yaml", tree.NewMap("", tree.NewMap("data", health))),
 	}
 }
 
-// Argo CD takes a child Application for healthy as soon as it exists. This makes the root wait for
-// one that is in an earlier wave, and for no other: an unreachable cluster must not hold it up.
-const applicationHealth = `local annotations = obj.metadata.annotations or {}
+// HealthKey is where argocd-cm has ApplicationHealth.
+const HealthKey = "resource.customizations.health.argoproj.io_Application"
+
+// ApplicationHealth makes the root wait for a child Application that is in an earlier wave, and for no other: an
+// unreachable cluster must not hold it up. Without it, Argo CD takes a child for healthy as soon as it exists.
+const ApplicationHealth = `local annotations = obj.metadata.annotations or {}
 local status = obj.status or {}
 local early = (tonumber(annotations["` + k8s.WaveAnnotation + `"]) or 0) < 0
 for _, condition in ipairs(early and status.conditions or {}) do
@@ -55,36 +64,58 @@ end
 return {status = "Healthy"}
 `
 
-type applications struct{ *fleet.Delivery }
+type applications struct {
+	*fleet.Delivery
+	model *fleet.Fleet
+}
+
+// InCluster is the address by which an Argo CD knows the cluster that it runs in.
+const InCluster = "https://kubernetes.default.svc"
+
+// ClusterApplication names the one that syncs a cluster's folder.
+func ClusterApplication(cluster *fleet.Cluster) string { return "bowsprit-cluster-" + cluster.Name }
+
+// CRDApplication names the one that syncs the ProwJob CRD.
+const CRDApplication = "bowsprit-prowjob-crd"
 
 // root has a project of its own, which can touch nothing but Argo CD's objects. It syncs itself,
 // so the operator applies it only once.
 func (a applications) root() []*tree.Node {
-	home := Destination{Server: "https://kubernetes.default.svc", Namespace: a.Namespace}
-	project := a.project(rootName, maps.Clone(k8s.NeverPruned), ProjectSpec{
+	home := Destination{Server: InCluster, Namespace: a.Namespace}
+	if cluster := a.model.Home(); a.ArgoCD.IsManaged() && cluster != nil {
+		home = Destination{Name: cluster.ArgoCDName, Namespace: a.Namespace} // It runs outside, and has no cluster of its own.
+	}
+	project := a.project(RootName, maps.Clone(k8s.NeverPruned), ProjectSpec{
 		SourceRepos: []string{a.RepoURL}, Destinations: []Destination{home},
 		NamespaceResourceWhitelist: []metav1.GroupKind{{Group: Group, Kind: "Application"}, {Group: Group, Kind: "AppProject"}},
 	})
-	app := a.application(rootName, rootName, home)
+	app := a.application(RootName, RootName, home)
 	app.Annotations = k8s.NeverPruned
 	app.Spec.Source = a.source(paths.ArgoCD)
 	return []*tree.Node{encode.FromGo(project), encode.FromGo(app)}
 }
 
 // children are what the root syncs: the fleet's project, and then its Applications.
-func (a applications) children(model *fleet.Fleet) []*tree.Node {
+func (a applications) children() []*tree.Node {
+	model := a.model
 	spec := ProjectSpec{SourceRepos: []string{a.RepoURL}, ClusterResourceWhitelist: []metav1.GroupKind{{Group: "*", Kind: "*"}}}
 	var apps []*tree.Node
 	if service := model.Service(); service != nil && model.Installation != nil {
 		spec.SourceRepos = slices.Compact(append(spec.SourceRepos, model.Installation.CRD.RepoURL))
 		apps = append(apps, encode.FromGo(a.prowJobCRD(service, model.Installation)))
 	}
-	for _, cluster := range model.Clusters {
-		if cluster.Role == fleet.RoleExternal {
-			continue
+	for _, cluster := range model.Rendered() {
+		app := a.application(ClusterApplication(cluster), projectName, Destination{Name: cluster.ArgoCDName})
+		app.Spec.Source, app.Spec.IgnoreDifferences = a.source(encode.ClusterDir(cluster)), unseenFields
+		for _, chart := range addons.Charts(model, cluster) {
+			apps = append(apps, encode.FromGo(a.chart(chart, cluster)))
+			if !slices.Contains(spec.SourceRepos, chart.Repository) {
+				spec.SourceRepos = append(spec.SourceRepos, chart.Repository)
+			}
+			if cluster.Autoscaled() {
+				app.Spec.SyncPolicy.Retry.Limit = patientRetries
+			}
 		}
-		app := a.application("bowsprit-cluster-"+cluster.Name, projectName, Destination{Name: cluster.ArgoCDName})
-		app.Spec.Source = a.source(encode.ClusterDir(cluster))
 		apps = append(apps, encode.FromGo(app))
 		spec.Destinations = append(spec.Destinations, Destination{Name: cluster.ArgoCDName, Namespace: "*"})
 	}
@@ -94,10 +125,39 @@ func (a applications) children(model *fleet.Fleet) []*tree.Node {
 
 // prowJobCRD never prunes. The CRD is Prow's own file, and so cannot be marked to be kept.
 func (a applications) prowJobCRD(service *fleet.Cluster, installation *fleet.Installation) Application {
-	app := a.application("bowsprit-prowjob-crd", projectName, Destination{Name: service.ArgoCDName})
+	app := a.application(CRDApplication, projectName, Destination{Name: service.ArgoCDName})
 	app.Annotations = map[string]string{k8s.WaveAnnotation: k8s.WaveSettings}
-	app.Spec.SyncPolicy.Automated.Prune = false
+	app.Spec.SyncPolicy.Automated.Prune, app.Spec.IgnoreDifferences = false, unseenFields
 	app.Spec.Source = Source{RepoURL: installation.CRD.RepoURL, TargetRevision: installation.CRD.Revision, Path: "config/prow/cluster/prowjob-crd"}
+	return app
+}
+
+// unseenFields would each stop some release of Argo CD.
+var unseenFields = []Ignored{
+	// The API server drops this field, and 3.0 to 3.5 would never find the CRD synced.
+	{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition", JSONPointers: []string{"/spec/preserveUnknownFields"}},
+	// Kubernetes 1.35 added this one, and 2.14 cannot compare an object that has it.
+	{Group: "apps", Kind: "Deployment", JSONPointers: []string{"/status/terminatingReplicas"}},
+}
+
+// patientRetries last for a quarter of an hour, which is time for a chart to get a node and bring its CRDs.
+const patientRetries = 10
+
+func (a applications) chart(chart addons.Chart, cluster *fleet.Cluster) Application {
+	app := a.application("bowsprit-"+chart.Short+"-"+cluster.Name, projectName, Destination{Name: cluster.ArgoCDName, Namespace: chart.Namespace})
+	// The root must not wait for a cluster that runs jobs, whose own Application may be what brings its nodes.
+	if !cluster.Autoscaled() {
+		app.Annotations = map[string]string{k8s.WaveAnnotation: k8s.WaveSettings}
+	}
+	app.Spec.Source = Source{RepoURL: chart.Repository, Chart: chart.Name, TargetRevision: chart.Version, Helm: &Helm{ReleaseName: chart.Name, ValuesObject: chart.Values.JSON()}}
+	app.Spec.SyncPolicy.SyncOptions = []string{"ServerSideApply=true", "CreateNamespace=true", "RespectIgnoreDifferences=true"}
+	app.Spec.IgnoreDifferences = slices.Clone(unseenFields)
+	if chart.Name == addons.LoadBalancerChart {
+		bundles := []string{".webhooks[]?.clientConfig.caBundle"}
+		app.Spec.IgnoreDifferences = append(app.Spec.IgnoreDifferences, Ignored{Kind: "Secret", JSONPointers: []string{"/data"}},
+			Ignored{Group: admissionv1.GroupName, Kind: "MutatingWebhookConfiguration", JQPathExpressions: bundles},
+			Ignored{Group: admissionv1.GroupName, Kind: "ValidatingWebhookConfiguration", JQPathExpressions: bundles})
+	}
 	return app
 }
 
@@ -106,6 +166,9 @@ func (a applications) source(dir string) Source {
 }
 
 func (a applications) project(name string, annotations map[string]string, spec ProjectSpec) AppProject {
+	if a.ArgoCD.IsManaged() {
+		spec.SourceNamespaces = []string{a.Namespace}
+	}
 	return AppProject{
 		TypeMeta:   metav1.TypeMeta{APIVersion: APIVersion, Kind: "AppProject"},
 		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: a.Namespace, Annotations: annotations},

@@ -1,6 +1,10 @@
 package argocd
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"encoding/json"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // These are the parts of Argo CD's types that we write. Its own module cannot be imported without
 // replace lines; the lab applies these to its real CRDs.
@@ -24,13 +28,31 @@ type ApplicationSpec struct {
 	Source      Source      `json:"source"`
 	Destination Destination `json:"destination"`
 	SyncPolicy  SyncPolicy  `json:"syncPolicy"`
+
+	IgnoreDifferences []Ignored `json:"ignoreDifferences,omitempty"`
 }
 
-// Source is a folder of a git repository.
+// Ignored are fields of a kind that Argo CD leaves out when it compares.
+type Ignored struct {
+	Group             string   `json:"group,omitempty"`
+	Kind              string   `json:"kind"`
+	JSONPointers      []string `json:"jsonPointers,omitempty"`
+	JQPathExpressions []string `json:"jqPathExpressions,omitempty"`
+}
+
+// Source is a folder of a git repository, or a Helm chart.
 type Source struct {
 	RepoURL        string `json:"repoURL"`
 	TargetRevision string `json:"targetRevision"`
-	Path           string `json:"path"`
+	Path           string `json:"path,omitempty"`
+	Chart          string `json:"chart,omitempty"`
+	Helm           *Helm  `json:"helm,omitempty"`
+}
+
+// Helm is how a chart is rendered.
+type Helm struct {
+	ReleaseName  string          `json:"releaseName"`
+	ValuesObject json.RawMessage `json:"valuesObject"`
 }
 
 // Destination is a cluster, by name or by address.
@@ -69,6 +91,7 @@ type AppProject struct {
 // ProjectSpec is an AppProject's limits.
 type ProjectSpec struct {
 	SourceRepos                []string           `json:"sourceRepos"`
+	SourceNamespaces           []string           `json:"sourceNamespaces,omitempty"`
 	Destinations               []Destination      `json:"destinations,omitempty"`
 	ClusterResourceWhitelist   []metav1.GroupKind `json:"clusterResourceWhitelist,omitempty"`
 	NamespaceResourceWhitelist []metav1.GroupKind `json:"namespaceResourceWhitelist,omitempty"`

@@ -25,7 +25,7 @@ const defaultPort = 8085
 // Manifests returns the autoscaler with its account and roles.
 func Manifests(cluster *fleet.Cluster) encode.File {
 	return encode.File{Path: encode.ClusterPath(cluster, names.Autoscaler+".yaml"), Encode: func() ([]byte, error) {
-		account := k8s.ServiceAccount(objectMeta(metav1.NamespaceSystem), cluster.Autoscaler.RoleARN)
+		account := k8s.ServiceAccount(objectMeta(metav1.NamespaceSystem), cluster.AutoscalerIdentity())
 		flags := flagsOf(cluster)
 		objects := slices.Concat([]runtime.Object{account}, roles(flags, cluster.Autoscaler.Minor()), []runtime.Object{deployment(cluster, flags)})
 		if cluster.RanksSpot() {
@@ -54,10 +54,10 @@ func deployment(cluster *fleet.Cluster, flags flagValues) *appsv1.Deployment {
 			HTTPGet: &corev1.HTTPGetAction{Path: "/health-check", Port: intstr.FromString("http")},
 		}},
 	}
-	result := k8s.Deployment(objectMeta(metav1.NamespaceSystem), 1, corev1.PodSpec{
+	result := k8s.Deployment(objectMeta(metav1.NamespaceSystem), cluster.AutoscalerIdentity(), 1, corev1.PodSpec{
 		PriorityClassName: "system-cluster-critical", NodeSelector: settings.NodeSelector, Tolerations: settings.Tolerations,
 		Containers: []corev1.Container{container},
 	})
-	result.Spec.Template.Annotations = map[string]string{"cluster-autoscaler.kubernetes.io/safe-to-evict": "false"}
+	metav1.SetMetaDataAnnotation(&result.Spec.Template.ObjectMeta, "cluster-autoscaler.kubernetes.io/safe-to-evict", "false")
 	return result
 }

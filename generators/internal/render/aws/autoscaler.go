@@ -1,21 +1,13 @@
 package aws
 
-import (
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
-)
+import "github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 
-func autoscalerPolicy(cluster *fleet.Cluster) encode.File {
-	return policyFile(filePath(cluster, "cluster-autoscaler-policy.json"),
-		policyStatement{Sid: "Describe", Resource: "*", Action: []string{
-			"autoscaling:DescribeAutoScalingGroups", "autoscaling:DescribeAutoScalingInstances",
-			"autoscaling:DescribeLaunchConfigurations", "autoscaling:DescribeScalingActivities",
-			"ec2:DescribeImages", "ec2:DescribeInstanceTypes", "ec2:DescribeLaunchTemplateVersions",
-			"ec2:GetInstanceTypesFromInstanceRequirements", "eks:DescribeNodegroup",
-		}},
-		policyStatement{
-			Sid: "ScaleOwnGroups", Resource: "*",
-			Action:    []string{"autoscaling:SetDesiredCapacity", "autoscaling:TerminateInstanceInAutoScalingGroup"},
-			Condition: ownGroups(cluster),
-		})
+// AutoscalerRights let it resize only the groups that are tagged for its cluster.
+func AutoscalerRights(cluster *fleet.Cluster) []Statement {
+	return []Statement{
+		allow("Describe", of("autoscaling", "DescribeAutoScalingGroups DescribeAutoScalingInstances DescribeLaunchConfigurations DescribeScalingActivities")+
+			of("ec2", "DescribeImages DescribeInstanceTypes DescribeLaunchTemplateVersions GetInstanceTypesFromInstanceRequirements")+
+			of("eks", "DescribeNodegroup"), nil, "*"),
+		allow("ScaleOwnGroups", of("autoscaling", "SetDesiredCapacity TerminateInstanceInAutoScalingGroup"), ownGroups(cluster), "*"),
+	}
 }

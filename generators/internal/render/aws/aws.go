@@ -1,4 +1,4 @@
-// Package aws renders IAM policies, tags and rules. The operator applies them; Argo CD does not read them.
+// Package aws renders IAM policies, tags and rules. Package terraform puts them in the module.
 package aws
 
 import (
@@ -12,17 +12,19 @@ import (
 func Files(model *fleet.Fleet, cluster *fleet.Cluster) []encode.File {
 	var files []encode.File
 	if cluster.RunsAutoscaler() {
-		files = append(files, autoscalerPolicy(cluster), nodeGroupTags(cluster))
+		files = append(files, policyFile(filePath(cluster, "cluster-autoscaler-policy.json"), AutoscalerRights(cluster)), nodeGroupTags(cluster))
 	}
 	if cluster.Autoscaled() {
 		files = append(files, noticeRule(cluster))
-		files = append(files, removalPolicy(cluster)...)
+	}
+	if rights := RemovalRights(cluster); rights != nil {
+		files = append(files, policyFile(filePath(cluster, "removal-policy.json"), rights))
 	}
 	if model.Installation != nil && cluster.Autoscaled() {
-		files = append(files, jobPolicy(cluster, model.Installation))
+		files = append(files, policyFile(filePath(cluster, "job-policy.json"), BucketRights(cluster, model.Installation, WritesLogs)))
 	}
 	if model.Installation != nil && cluster.RunsProw() {
-		files = append(files, prowPolicy(cluster, model.Installation))
+		files = append(files, policyFile(filePath(cluster, "prow-policy.json"), prowRights(cluster, model.Installation)))
 	}
 	return files
 }

@@ -2,31 +2,46 @@ package aws
 
 import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
-// StateFolder is the part of the bucket that holds Prow's own state. Jobs may not write to it.
-const StateFolder = "prow-state"
+// BucketUse is what a program does with the bucket.
+type BucketUse uint8
+
+// The uses. Only the last reaches names.StateFolder.
+const (
+	NoBucket BucketUse = iota
+	ReadsLogs
+	WritesLogs
+	KeepsState
+)
+
+const writeObjects = "s3:GetObject s3:PutObject s3:AbortMultipartUpload"
 
 func bucketARN(cluster *fleet.Cluster, installation *fleet.Installation) string {
-	return "arn:" + partition(cluster) + ":s3:::" + installation.Bucket
+	return "arn:" + cluster.Partition() + ":s3:::" + installation.Bucket
 }
 
-// bucketAccess includes listing, without which S3 answers "forbidden" for a missing object.
-func bucketAccess(bucket string) []policyStatement {
-	return []policyStatement{
-		{Sid: "List", Action: []string{"s3:ListBucket"}, Resource: bucket},
-		{Sid: "ReadAndWrite", Action: []string{"s3:GetObject", "s3:PutObject", "s3:AbortMultipartUpload"}, Resource: bucket + "/*"},
+// BucketRights include listing, without which S3 answers "forbidden" for a missing object.
+func BucketRights(cluster *fleet.Cluster, installation *fleet.Installation, use BucketUse) []Statement {
+	if installation == nil || use == NoBucket {
+		return nil
 	}
-}
-
-func prowPolicy(cluster *fleet.Cluster, installation *fleet.Installation) encode.File {
-	return policyFile(filePath(cluster, "prow-policy.json"), bucketAccess(bucketARN(cluster, installation))...)
-}
-
-// jobPolicy is for code from pull requests, which must not reach the state that Prow acts on.
-func jobPolicy(cluster *fleet.Cluster, installation *fleet.Installation) encode.File {
 	bucket := bucketARN(cluster, installation)
-	return policyFile(filePath(cluster, "job-policy.json"), append(bucketAccess(bucket),
-		policyStatement{Sid: "NotProwState", Effect: "Deny", Action: []string{"s3:*"}, Resource: bucket + "/" + StateFolder + "/*"})...)
+	list, state := allow("List", "s3:ListBucket", nil, bucket), bucket+"/"+names.StateFolder+"/*"
+	// Neither code from a pull request nor a web page may reach the state that Prow acts on.
+	notState := Statement{Sid: "NotProwState", Effect: "Deny", Action: []string{"s3:*"}, Resource: Resources{state}}
+	switch use {
+	case ReadsLogs:
+		return []Statement{list, allow("Read", "s3:GetObject", nil, bucket+"/*"), notState}
+	case WritesLogs:
+		return []Statement{list, allow("ReadAndWrite", writeObjects, nil, bucket+"/*"), notState}
+	}
+	return []Statement{list, allow("KeepState", writeObjects, nil, state)}
+}
+
+// prowRights are for one role that all of Prow's programs share.
+func prowRights(cluster *fleet.Cluster, installation *fleet.Installation) []Statement {
+	bucket := bucketARN(cluster, installation)
+	return []Statement{allow("List", "s3:ListBucket", nil, bucket), allow("ReadAndWrite", writeObjects, nil, bucket+"/*")}
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
-type taggedGroup struct {
+// Group is what an Auto Scaling group needs.
+type Group struct {
 	InstanceType  string            `json:"instanceType"`
 	InstanceTypes []string          `json:"instanceTypes,omitempty"`
 	Capacity      string            `json:"capacity"`
@@ -21,10 +22,14 @@ type taggedGroup struct {
 	Tags          map[string]string `json:"tags"`
 }
 
-// nodeGroupTags lists what each Auto Scaling group needs. Its labels, taints and disk come twice: as
-// settings of the group, and as tags, which only tell the autoscaler what to expect of a first node.
 func nodeGroupTags(cluster *fleet.Cluster) encode.File {
-	groups := map[string]taggedGroup{}
+	return encode.YAML(filePath(cluster, "node-groups.yaml"), encode.Header(cluster.Pos.File), encode.FromGo(Groups(cluster)))
+}
+
+// Groups gives each one's labels, taints and disk twice: as settings of the group, and as tags, which
+// only tell the autoscaler what to expect of a first node.
+func Groups(cluster *fleet.Cluster) map[string]Group {
+	groups := map[string]Group{}
 	for name, group := range cluster.NodeGroups {
 		tags := map[string]string{
 			names.AutoscalerEnabledTag:        "true",
@@ -41,7 +46,7 @@ func nodeGroupTags(cluster *fleet.Cluster) encode.File {
 		for _, taint := range group.Taints {
 			tags[names.TemplateTaintTag+taint.Key] = taint.Value + ":" + string(taint.Effect)
 		}
-		listed := taggedGroup{
+		listed := Group{
 			InstanceType: group.InstanceType, Capacity: group.Capacity, Min: group.Min, Max: group.Max,
 			DiskGiB: group.DiskGiB(), Labels: group.Labels, Taints: group.Taints, Tags: tags,
 		}
@@ -50,7 +55,7 @@ func nodeGroupTags(cluster *fleet.Cluster) encode.File {
 		}
 		groups[name] = listed
 	}
-	return encode.YAML(filePath(cluster, "node-groups.yaml"), encode.Header(cluster.Pos.File), encode.FromGo(groups))
+	return groups
 }
 
 // describeCapacity lets the autoscaler tell an empty spot group from another. Without the sizes, it would compare an

@@ -5,31 +5,22 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 )
 
-// removalPolicy returns nothing for a cluster with only pools and no queue, where the controller never calls AWS.
-func removalPolicy(cluster *fleet.Cluster) []encode.File {
-	var statements []policyStatement
+// RemovalRights are none for a cluster with only pools and no queue, where the controller never calls AWS.
+func RemovalRights(cluster *fleet.Cluster) (statements []Statement) {
 	if cluster.RunsAutoscaler() {
-		statements = []policyStatement{
-			{Sid: "Describe", Resource: "*", Action: []string{"autoscaling:DescribeAutoScalingGroups"}},
-			{Sid: "TerminateInOwnGroups", Resource: "*", Action: []string{"autoscaling:TerminateInstanceInAutoScalingGroup"}, Condition: ownGroups(cluster)},
+		statements = []Statement{
+			allow("Describe", "autoscaling:DescribeAutoScalingGroups", nil, "*"),
+			allow("TerminateInOwnGroups", "autoscaling:TerminateInstanceInAutoScalingGroup", ownGroups(cluster), "*"),
 		}
 	}
-	if region, account, name := cluster.Drain.Queue(); name != "" {
-		statements = append(statements, policyStatement{
-			Sid: "ReadNotices", Action: []string{"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:ChangeMessageVisibility"},
-			Resource: "arn:" + partition(cluster) + ":sqs:" + region + ":" + account + ":" + name,
-		})
+	if url := cluster.Drain.QueueURL; url != "" {
+		statements = append(statements, allow("ReadNotices", of("sqs", "ReceiveMessage DeleteMessage ChangeMessageVisibility"), nil, cluster.QueueARN(url)))
 	}
-	if statements == nil {
-		return nil
-	}
-	return []encode.File{policyFile(filePath(cluster, "removal-policy.json"), statements...)}
+	return statements
 }
 
-// noticeRule is the input of `aws events put-rule --cli-input-yaml`. A pattern cannot tell one
-// cluster's instances from another's.
-func noticeRule(cluster *fleet.Cluster) encode.File {
-	const pattern = `{
+// NoticePattern picks EC2's notices for EventBridge. It cannot tell one cluster's instances from another's.
+const NoticePattern = `{
   "$or": [
     {
       "source": ["aws.ec2"],
@@ -48,6 +39,9 @@ func noticeRule(cluster *fleet.Cluster) encode.File {
   ]
 }
 `
+
+// noticeRule is the input of `aws events put-rule --cli-input-yaml`.
+func noticeRule(cluster *fleet.Cluster) encode.File {
 	return encode.YAML(filePath(cluster, "notice-rule.yaml"), encode.Header(cluster.Pos.File),
-		encode.FromGo(struct{ Name, EventPattern string }{"bowsprit-notices-" + cluster.Name, pattern}))
+		encode.FromGo(struct{ Name, EventPattern string }{"bowsprit-notices-" + cluster.Name, NoticePattern}))
 }

@@ -61,9 +61,7 @@ func controllerPod(model *fleet.Fleet, cluster *fleet.Cluster, meta metav1.Objec
 		Ports:         []corev1.ContainerPort{{Name: "metrics", ContainerPort: k8s.MetricsPort}, {Name: "health", ContainerPort: k8s.HealthPort}},
 		LivenessProbe: probe("/healthz", 20), ReadinessProbe: probe("/readyz", 5),
 	}}
-	b.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{{
-		MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: &metav1.LabelSelector{MatchLabels: meta.Labels},
-	}}
+	b.TopologySpreadConstraints = k8s.SpreadOverNodes(meta.Labels)
 	b.Mount("policy", names.PolicyDir, k8s.FromConfigMap(meta.Name), "--policy="+names.PolicyFile)
 	return b
 }

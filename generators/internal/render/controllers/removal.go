@@ -52,10 +52,10 @@ func removalManifests(model *fleet.Fleet, cluster *fleet.Cluster) ([]byte, error
 	if !createdElsewhere {
 		objects = append(objects, removalNamespace())
 	}
-	objects = append(objects, k8s.ServiceAccount(meta, settings.RoleARN))
+	objects = append(objects, k8s.ServiceAccount(meta, cluster.RemovalIdentity()))
 	objects = append(objects, removalRBAC(model, cluster, meta)...)
 	objects = append(objects, placeholderClasses()...)
-	objects = append(objects, policy, k8s.Deployment(meta, settings.Replicas, removalPod(model, cluster, meta)))
+	objects = append(objects, policy, k8s.Deployment(meta, cluster.RemovalIdentity(), settings.Replicas, removalPod(model, cluster, meta)))
 	return encode.Manifests(encode.Header(cluster.Pos.File), objects...)
 }
 

@@ -1,44 +1,51 @@
 package controllers
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/utils/ptr"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/render/aws"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/k8s"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/render/prow"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
 const webhookPort = 9443
 
-// RevivalAccess is what the controller may do on a build cluster.
-func RevivalAccess(model *fleet.Fleet, cluster *fleet.Cluster) []runtime.Object {
+// ServicePrograms lists Prow's programs, and the revival controller if there is one.
+func ServicePrograms(model *fleet.Fleet) []prow.Program {
 	if model.Revival == nil {
-		return nil
+		return prow.Programs(model)
 	}
-	if _, watched := model.Revival.Config.Clusters[cluster.Name]; !watched {
-		return nil
+	return append(prow.Programs(model), revivalProgram(model))
+}
+
+func revivalProgram(model *fleet.Fleet) prow.Program {
+	settings := model.Revival.Controller.Component
+	program := prow.Program{
+		Name: "revival", Account: names.Revival, Identity: model.ProwIdentity("revival", settings), Bucket: aws.WritesLogs,
+		Rights: map[string]prow.Rights{},
 	}
-	group := names.AccessGroup("revival")
-	return slices.Concat(
-		k8s.GrantToGroup(metav1.ObjectMeta{Name: group, Namespace: model.PodNamespace()}, k8s.JobPodRules("delete patch")),
+	if settings.Replicas > 0 {
+		program.KubeconfigSecret = settings.KubeconfigSecret
+	}
+	for name := range model.Revival.Config.Clusters {
 		// Only the Node shows why Karpenter has deleted a pod.
-		k8s.GrantToGroup(metav1.ObjectMeta{Name: group}, []rbacv1.PolicyRule{k8s.Rule("", "nodes", k8s.ReadVerbs)}),
-	)
+		program.Rights[name] = prow.Rights{model.PodNamespace(): k8s.JobPodRules("delete patch"), metav1.NamespaceAll: {k8s.Rule("", "nodes", k8s.ReadVerbs)}}
+	}
+	return program
 }
 
 // Revival returns the revival controller and its gate, for the service cluster.
@@ -50,15 +57,15 @@ func Revival(model *fleet.Fleet, cluster *fleet.Cluster) encode.File {
 		if err != nil {
 			return nil, err
 		}
-		second := settings.Replicas / 2
+		identity, second := model.ProwIdentity("revival", settings.Component), settings.Replicas/2
 		return encode.Manifests(encode.Header(paths.Clusters+"/", model.Revival.Pos.File), slices.Concat(
-			[]runtime.Object{k8s.ServiceAccount(meta, cmp.Or(settings.RoleARN, ptr.Deref(model.Installation, fleet.Installation{}).RoleARN))},
+			[]runtime.Object{k8s.ServiceAccount(meta, identity)},
 			revivalRights(meta),
 			[]runtime.Object{
 				policy, revivalPriority(),
 				FirstDoor.service(meta), SecondDoor.service(meta),
-				FirstDoor.deployment(meta, settings.Replicas-second, revivalPod(model, cluster, meta)),
-				SecondDoor.deployment(meta, second, revivalPod(model, cluster, meta)),
+				FirstDoor.deployment(meta, identity, settings.Replicas-second, revivalPod(model, cluster, meta)),
+				SecondDoor.deployment(meta, identity, second, revivalPod(model, cluster, meta)),
 				&policyv1.PodDisruptionBudget{
 					TypeMeta: metav1.TypeMeta{APIVersion: "policy/v1", Kind: "PodDisruptionBudget"}, ObjectMeta: meta,
 					Spec: policyv1.PodDisruptionBudgetSpec{
@@ -82,7 +89,7 @@ func revivalPriority() *schedulingv1.PriorityClass {
 
 // spotLabels are all that the cluster may have, since a service cluster's nodes are not in the CUE.
 func spotLabels(cluster *fleet.Cluster) []string {
-	if cluster.Karpenter != nil && cluster.Karpenter.Mode == fleet.KarpenterAuto {
+	if cluster.InAutoMode() {
 		return []string{placement.PoolLabel}
 	}
 	return slices.Sorted(maps.Keys(placement.SpotValues))
@@ -103,6 +110,6 @@ func revivalPod(model *fleet.Fleet, cluster *fleet.Cluster, meta metav1.ObjectMe
 	b.Container.Ports = append(b.Container.Ports, corev1.ContainerPort{Name: "webhook", ContainerPort: webhookPort})
 	b.Container.Resources = settings.Resources()
 	// The gate serves on until the API server has stopped calling it. A failed call lets a job turn red.
-	b.Container.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Sleep: &corev1.SleepAction{Seconds: 5}}}
+	b.Container.Lifecycle = k8s.ServeOn(5)
 	return b.Build()
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/k8s"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
@@ -34,12 +35,12 @@ func (d Door) service(meta metav1.ObjectMeta) *corev1.Service {
 }
 
 // deployment keeps its pods off the other door's nodes. They may join their own predecessors, so two nodes are enough for an update.
-func (d Door) deployment(meta metav1.ObjectMeta, replicas int32, pod corev1.PodSpec) *appsv1.Deployment {
+func (d Door) deployment(meta metav1.ObjectMeta, identity fleet.Identity, replicas int32, pod corev1.PodSpec) *appsv1.Deployment {
 	otherDoor := metav1.LabelSelectorRequirement{Key: names.DoorLabel, Operator: metav1.LabelSelectorOpNotIn, Values: []string{d.label}}
 	pod.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
 		TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: meta.Labels, MatchExpressions: []metav1.LabelSelectorRequirement{otherDoor}},
 	}}}
-	deployment := k8s.Deployment(meta, replicas, pod)
+	deployment := k8s.Deployment(meta, identity, replicas, pod)
 	deployment.Name, deployment.Spec.Template.Labels = d.serviceName, d.selector(meta)
 	// A selector cannot be changed, and the first's was released without the door.
 	if d == SecondDoor {

@@ -6,6 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 )
 
 // Namespace returns nothing for the namespaces that every cluster has.
@@ -16,10 +18,16 @@ func Namespace(name string) []runtime.Object {
 	return []runtime.Object{&corev1.Namespace{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}, ObjectMeta: metav1.ObjectMeta{Name: name}}}
 }
 
-// ServiceAccount assumes the role by IRSA, if one is given. Pod Identity needs nothing here.
-func ServiceAccount(meta metav1.ObjectMeta, roleARN string) *corev1.ServiceAccount {
-	if roleARN != "" {
-		meta.Annotations = map[string]string{"eks.amazonaws.com/role-arn": roleARN}
+// RoleAnnotation gives a service account its role by IRSA. Pod Identity needs nothing in the cluster.
+const RoleAnnotation = "eks.amazonaws.com/role-arn"
+
+// PodRoleAnnotation names the role that a pod should have. EKS gives it only to a new pod, so a change must restart them.
+const PodRoleAnnotation = "bowsprit.dev/role"
+
+// ServiceAccount is for pods that have the identity, which may be zero.
+func ServiceAccount(meta metav1.ObjectMeta, identity fleet.Identity) *corev1.ServiceAccount {
+	if identity.ByIRSA {
+		meta.Annotations = map[string]string{RoleAnnotation: identity.ARN}
 	}
 	return &corev1.ServiceAccount{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ServiceAccount"}, ObjectMeta: meta}
 }
@@ -34,18 +42,31 @@ func Labels(program, partOf string) map[string]string {
 }
 
 // Deployment runs a pod of one container, under the ServiceAccount of the same name.
-func Deployment(meta metav1.ObjectMeta, replicas int32, pod corev1.PodSpec) *appsv1.Deployment {
+func Deployment(meta metav1.ObjectMeta, identity fleet.Identity, replicas int32, pod corev1.PodSpec) *appsv1.Deployment {
+	return &appsv1.Deployment{
+		TypeMeta: metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"}, ObjectMeta: meta,
+		Spec: appsv1.DeploymentSpec{Replicas: &replicas, Selector: &metav1.LabelSelector{MatchLabels: meta.Labels}, Template: PodTemplate(meta, identity, pod)},
+	}
+}
+
+// PodTemplate is a Deployment's.
+func PodTemplate(meta metav1.ObjectMeta, identity fleet.Identity, pod corev1.PodSpec) corev1.PodTemplateSpec {
 	pod.ServiceAccountName = meta.Name
 	pod.SecurityContext = restrictedPod()
 	pod.Containers[0].Name = meta.Name
 	pod.Containers[0].SecurityContext = restrictedContainer()
-	return &appsv1.Deployment{
-		TypeMeta: metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"}, ObjectMeta: meta,
-		Spec: appsv1.DeploymentSpec{
-			Replicas: &replicas, Selector: &metav1.LabelSelector{MatchLabels: meta.Labels},
-			Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: meta.Labels}, Spec: pod},
-		},
+	template := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: meta.Labels}, Spec: pod}
+	if identity.ARN != "" {
+		template.Annotations = map[string]string{PodRoleAnnotation: identity.ARN}
 	}
+	return template
+}
+
+// Custom is an object of a kind whose Go type we do not link.
+type Custom[Spec any] struct {
+	metav1.TypeMeta
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              Spec `json:"spec"`
 }
 
 // restrictedPod and restrictedContainer together meet the restricted Pod Security level.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // PodBuilder adds a flag together with the file that it names.
@@ -24,6 +25,18 @@ func (b *PodBuilder) Build() corev1.PodSpec {
 	pod := b.PodSpec
 	pod.Containers = []corev1.Container{b.Container}
 	return pod
+}
+
+// SpreadOverNodes has the pods with these labels prefer different nodes.
+func SpreadOverNodes(podLabels map[string]string) []corev1.TopologySpreadConstraint {
+	return []corev1.TopologySpreadConstraint{{
+		MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: &metav1.LabelSelector{MatchLabels: podLabels},
+	}}
+}
+
+// ServeOn keeps a container that is ending at work, until its callers have learnt to go elsewhere.
+func ServeOn(seconds int64) *corev1.Lifecycle {
+	return &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Sleep: &corev1.SleepAction{Seconds: seconds}}}
 }
 
 // AsText keeps Kubernetes from expanding $(NAME) in an argument.

@@ -15,3 +15,6 @@ var NeverPruned = map[string]string{
 	SyncOptionsAnnotation:                "Prune=false,Delete=false",
 	"argocd.argoproj.io/compare-options": "IgnoreExtraneous",
 }
+
+// MayLackItsCRD lets the rest of a cluster be synced while an object's CRD, which comes from elsewhere, is late.
+var MayLackItsCRD = map[string]string{SyncOptionsAnnotation: "SkipDryRunOnMissingResource=true"}

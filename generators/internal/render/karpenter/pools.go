@@ -26,9 +26,9 @@ func pools(cluster *fleet.Cluster) (documents []*tree.Node) {
 			class = *pool.NodeClassRef
 		} else {
 			kind := metav1.TypeMeta{APIVersion: class.Group + "/v1", Kind: class.Kind}
-			documents = append(documents, encode.FromGo(object[classSpec]{kind, meta, nodeClass(k, pool)}))
+			documents = append(documents, encode.FromGo(k8s.Custom[classSpec]{TypeMeta: kind, ObjectMeta: meta, Spec: nodeClass(k, pool)}))
 		}
-		documents = append(documents, encode.FromGo(object[poolSpec]{metav1.TypeMeta{APIVersion: "karpenter.sh/v1", Kind: "NodePool"}, meta, poolSpec{
+		documents = append(documents, encode.FromGo(k8s.Custom[poolSpec]{TypeMeta: metav1.TypeMeta{APIVersion: "karpenter.sh/v1", Kind: "NodePool"}, ObjectMeta: meta, Spec: poolSpec{
 			Weight: pool.Weight, Limits: pool.Limits,
 			// Any other policy would move running pods to save money.
 			Disruption: disruption{ConsolidationPolicy: "WhenEmpty", ConsolidateAfter: pool.ConsolidateAfter, Budgets: budgets(cluster.Drain, name)},
@@ -45,8 +45,7 @@ func pools(cluster *fleet.Cluster) (documents []*tree.Node) {
 func keptAnnotations(k *fleet.Karpenter) map[string]string {
 	annotations := maps.Clone(k8s.NeverPruned)
 	if k.Mode == fleet.KarpenterOwn {
-		// Its CRDs come from elsewhere. If they are late, the rest of the cluster need not wait.
-		annotations[k8s.SyncOptionsAnnotation] += ",SkipDryRunOnMissingResource=true"
+		annotations[k8s.SyncOptionsAnnotation] += "," + k8s.MayLackItsCRD[k8s.SyncOptionsAnnotation]
 	}
 	return annotations
 }

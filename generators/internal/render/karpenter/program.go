@@ -37,7 +37,7 @@ func objectMeta(name, namespace string) metav1.ObjectMeta {
 // program returns Karpenter itself, with its account and roles.
 func program(cluster *fleet.Cluster) []runtime.Object {
 	meta := objectMeta(Program, metav1.NamespaceSystem)
-	account := k8s.ServiceAccount(meta, cluster.Karpenter.RoleARN)
+	account := k8s.ServiceAccount(meta, cluster.KarpenterIdentity())
 	account.AutomountServiceAccountToken = new(false)
 	service := &corev1.Service{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Service"}, ObjectMeta: meta,
@@ -57,7 +57,7 @@ func deployment(cluster *fleet.Cluster, meta metav1.ObjectMeta) *appsv1.Deployme
 	maps.Copy(selector, k.NodeSelector)
 	// On a node of its own making, it could end itself.
 	inNoPool := corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{{Key: names.PoolLabel, Operator: corev1.NodeSelectorOpDoesNotExist}}}
-	result := k8s.Deployment(meta, k.Replicas, corev1.PodSpec{
+	result := k8s.Deployment(meta, cluster.KarpenterIdentity(), k.Replicas, corev1.PodSpec{
 		AutomountServiceAccountToken: new(true),
 		PriorityClassName:            "system-cluster-critical",
 		Containers:                   []corev1.Container{container(cluster)},

@@ -9,12 +9,6 @@ import (
 
 // These have the parts of Karpenter's types that we write. Its own would bring all of it into the program.
 
-type object[Spec any] struct {
-	metav1.TypeMeta
-	Metadata metav1.ObjectMeta `json:"metadata"`
-	Spec     Spec              `json:"spec"`
-}
-
 type poolSpec struct {
 	Weight     int32            `json:"weight,omitempty"`
 	Limits     fleet.PoolLimits `json:"limits,omitzero"`

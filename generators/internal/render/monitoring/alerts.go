@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/controllers"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
@@ -48,22 +49,55 @@ var removalAlerts = []alert{
 	policyRefused,
 }
 
-func ruleFile(controller string, alerts []alert) encode.File {
-	type rule struct {
-		Alert       string            `json:"alert"`
-		Expr        string            `json:"expr"`
-		For         string            `json:"for,omitempty"`
-		Labels      map[string]string `json:"labels"`
-		Annotations map[string]string `json:"annotations"`
+var prowSymptoms = []alert{
+	{"ProwRefusesWebhooks", "warning", "15m", `sum(rate(prow_webhook_response_codes{response_code=~"4..|5.."}[15m])) > 0 unless sum(rate(prow_webhook_response_codes{response_code="200"}[15m])) > 0`,
+		"Hook refuses every event, so no job starts for a pull request."},
+	{"ProwJobsNotStarting", "critical", "15m", `sum(min_over_time(prowjobs{state="triggered"}[15m])) > 0 unless sum(increase(prowjob_state_transitions{state="pending"}[15m])) > 0`,
+		"Jobs wait to be started, and Plank starts none."},
+	{"ProwTideStalled", "warning", "15m", `sum(increase(tidesyncheartbeat{controller="sync"}[15m])) == 0`, "Tide has stopped going through the pull requests, so none merges."},
+	{"ProwGitHubQuotaLow", "warning", "5m", `min(github_token_usage{ratelimit_resource="core"}) < 500`, "Prow has nearly used up this hour's calls to GitHub."},
+}
+
+// prowAlerts go by the container's name, which the Prometheus operator puts on each series.
+func prowAlerts(model *fleet.Fleet) []alert {
+	var missing []string
+	for _, program := range []string{"hook", "prow-controller-manager", "horologium", "sinker", "tide", "crier", "deck", "ghproxy"} {
+		if model.Installation.Components[program].Replicas > 0 {
+			missing = append(missing, fmt.Sprintf("absent(up{container=%q} == 1)", program))
+		}
 	}
-	type group struct {
-		Name  string `json:"name"`
-		Rules []rule `json:"rules"`
+	if missing == nil {
+		return prowSymptoms
 	}
-	rules := group{Name: "bowsprit-" + controller}
+	return append([]alert{{"ProwProgramDown", "critical", "10m", strings.Join(missing, " or "), "No replica of {{ $labels.container }} answers."}}, prowSymptoms...)
+}
+
+type rule struct {
+	Alert       string            `json:"alert"`
+	Expr        string            `json:"expr"`
+	For         string            `json:"for,omitempty"`
+	Labels      map[string]string `json:"labels"`
+	Annotations map[string]string `json:"annotations"`
+}
+
+type group struct {
+	Name  string `json:"name"`
+	Rules []rule `json:"rules"`
+}
+
+type rules struct {
+	Groups []group `json:"groups"`
+}
+
+func groupOf(subject string, alerts []alert) group {
+	g := group{Name: "bowsprit-" + subject}
 	for _, a := range alerts {
-		rules.Rules = append(rules.Rules, rule{a.name, a.query, a.wait,
+		g.Rules = append(g.Rules, rule{a.name, a.query, a.wait,
 			map[string]string{"severity": a.severity}, map[string]string{"summary": a.summary, "runbook_url": runbook + strings.ToLower(a.name)}})
 	}
-	return encode.YAML(folder+"/"+controller+"-alerts.yaml", encode.Header(paths.Clusters+"/"), encode.FromGo(map[string][]group{"groups": {rules}}))
+	return g
+}
+
+func ruleFile(subject string, alerts []alert) encode.File {
+	return encode.YAML(folder+"/"+subject+"-alerts.yaml", encode.Header(paths.Clusters+"/"), encode.FromGo(rules{[]group{groupOf(subject, alerts)}}))
 }

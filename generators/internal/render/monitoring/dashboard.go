@@ -53,7 +53,7 @@ func dashboardFile(model *fleet.Fleet) encode.File {
 	source := &datasource{"prometheus", "${datasource}"}
 	pods := fmt.Sprintf("namespace=%q", model.PodNamespace())
 	board := dashboard{
-		Description: output.DashboardMark + ". Do not edit.", UID: "bowsprit", Title: "Bowsprit", SchemaVersion: 39,
+		Description: output.DescriptionMark + ". Do not edit.", UID: "bowsprit", Title: "Bowsprit", SchemaVersion: 39,
 		Templating: map[string][]variable{"list": {
 			{Name: "datasource", Type: "datasource", Query: "prometheus", Refresh: 1},
 			{Name: "job", Type: "query", Query: "label_values(kube_pod_labels{" + pods + "}, label_prow_k8s_io_job)", Datasource: source, Refresh: onTimeChange},

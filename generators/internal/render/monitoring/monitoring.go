@@ -1,4 +1,4 @@
-// Package monitoring renders the controllers' alerts and dashboard.
+// Package monitoring renders alerts, a dashboard, and the objects by which the Prometheus operator finds the programs.
 package monitoring
 
 import (
@@ -20,6 +20,9 @@ func Files(model *fleet.Fleet) (files []encode.File) {
 	}
 	if files != nil {
 		files = append(files, dashboardFile(model))
+	}
+	if model.Installation != nil {
+		files = append(files, ruleFile("prow", prowAlerts(model)))
 	}
 	return files
 }

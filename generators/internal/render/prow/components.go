@@ -1,12 +1,13 @@
 package prow
 
 import (
-	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	"slices"
 
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
+	"github.com/bowsprit-ci/bowsprit/generators/internal/render/aws"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/k8s"
-	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
 // need is something that a program must be given, as flags and files.
@@ -17,7 +18,11 @@ const (
 	needsPlugins
 	needsGitHub
 	needsWebhookSecret
-	needsBucket
+	needsSlack
+	// needsSignIn is for Deck, to learn from GitHub who asks for a rerun.
+	needsSignIn
+	// needsBotToken takes the place of the App.
+	needsBotToken
 )
 
 func (n need) has(other need) bool { return n&other != 0 }
@@ -26,6 +31,12 @@ func (n need) has(other need) bool { return n&other != 0 }
 type component struct {
 	name  string
 	needs need
+	// bucket is what it does there.
+	bucket aws.BucketUse
+	// optional means that it runs only if the fleet serves the feature of its name.
+	optional bool
+	// schedule makes it a CronJob.
+	schedule string
 	// In args, BUCKET stands for the bucket's folder for Prow's state.
 	args []string
 	// serves is the port behind its Service, if it has one.
@@ -39,11 +50,12 @@ type component struct {
 
 const (
 	act   = "--dry-run=false"
+	hook  = "hook"
 	plank = "prow-controller-manager"
 )
 
 var components = []component{{
-	name: "hook", needs: needsConfig | needsPlugins | needsGitHub | needsWebhookSecret, args: []string{act},
+	name: hook, needs: needsConfig | needsPlugins | needsGitHub | needsWebhookSecret, args: []string{act},
 	serves: 8888, probePort: k8s.HealthPort,
 	rules: k8s.ProwJobRules("create get list update patch"),
 }, {
@@ -59,43 +71,67 @@ var components = []component{{
 	probePort: k8s.MetricsPort, probePath: "/metrics",
 	rules: k8s.WithLease("prow-sinker-leaderlock", k8s.ProwJobRules("delete list watch")), onJobPods: k8s.JobPodRules("delete patch"),
 }, {
-	name: "tide", needs: needsConfig | needsGitHub | needsBucket,
+	name: "tide", needs: needsConfig | needsGitHub, bucket: aws.KeepsState,
 	args:   []string{act, "--history-uri=BUCKET/tide-history.json", "--status-path=BUCKET/tide-status.yaml"},
 	serves: 8888, probePort: k8s.MetricsPort, probePath: "/metrics",
 	rules: k8s.ProwJobRules("create list watch"),
 }, {
-	name: "crier", needs: needsConfig | needsGitHub | needsBucket,
+	name: "crier", needs: needsConfig | needsGitHub, bucket: aws.WritesLogs,
 	args:      []string{"--github-workers=5", "--blob-storage-workers=5", "--kubernetes-blob-storage-workers=5"},
 	probePort: k8s.MetricsPort, probePath: "/metrics",
 	rules:          k8s.ProwJobRules(k8s.ReadVerbs + " patch"),
 	onJobPods:      []rbacv1.PolicyRule{k8s.Rule("", "pods", "get patch"), k8s.Rule("", "events", "list")},
 	onBuildCluster: []rbacv1.PolicyRule{k8s.Rule("", "nodes", "get")},
 }, {
-	name: "deck", needs: needsConfig | needsPlugins | needsGitHub | needsBucket,
+	name: "deck", needs: needsConfig | needsPlugins | needsGitHub, bucket: aws.ReadsLogs,
 	args:   []string{"--spyglass", "--tide-url=http://tide/", "--hook-url=http://hook/plugin-help"},
 	serves: 8080, probePort: k8s.HealthPort,
 	rules: k8s.ProwJobRules(k8s.ReadVerbs), onJobPods: []rbacv1.PolicyRule{k8s.Rule("", "pods/log", "get")},
 }, {
 	// It opens no port, so there is nothing to probe.
-	name: "status-reconciler", needs: needsConfig | needsPlugins | needsGitHub | needsBucket,
+	name: "status-reconciler", needs: needsConfig | needsPlugins | needsGitHub, bucket: aws.KeepsState,
 	args:  []string{act, "--continue-on-error", "--status-path=BUCKET/status-reconciler.yaml"},
 	rules: k8s.ProwJobRules("create"),
 }, {
 	name:   "ghproxy",
 	args:   []string{"--cache-dir=" + scratchPath, "--cache-sizeGB=5", "--serve-metrics", "--legacy-disable-disk-cache-partitions-by-auth-header=false"},
 	serves: 8888, probePort: k8s.HealthPort,
+}, {
+	name: string(fleet.Artifacts), optional: true, bucket: aws.ReadsLogs,
+	serves: 8888, probePort: 8888, probePath: "/",
+}, {
+	name: string(fleet.NeedsRebase), optional: true, needs: needsPlugins | needsGitHub | needsWebhookSecret, args: []string{act, "--log-level=info"},
+	serves: 8888, probePort: k8s.HealthPort,
+}, {
+	name: string(fleet.Cherrypicker), optional: true, needs: needsBotToken | needsWebhookSecret, args: []string{act, "--log-level=info"},
+	serves: 8888, probePort: k8s.HealthPort,
+}, {
+	name: string(fleet.BranchProtector), optional: true, needs: needsConfig | needsGitHub, args: []string{"--confirm"},
+	schedule: "54 * * * *",
 }}
 
-// BuildClusterAccess is what Prow's programs may do on a build cluster.
-func BuildClusterAccess(podNamespace string) (objects []runtime.Object) {
+// componentsOf returns the programs that the fleet runs, with what its settings add to them.
+func componentsOf(model *fleet.Fleet) (running []component) {
 	for _, c := range components {
-		name := names.AccessGroup(c.name)
-		if c.onJobPods != nil {
-			objects = append(objects, k8s.GrantToGroup(metav1.ObjectMeta{Name: name, Namespace: podNamespace}, c.onJobPods)...)
+		switch {
+		case c.optional && !model.Serves(fleet.Feature(c.name)):
+			continue
+		case c.name == hook && model.Serves(fleet.SlackEvents):
+			c.needs |= needsSlack
+		case c.name == "crier" && model.Serves(fleet.SlackReports):
+			c.needs, c.args = c.needs|needsSlack, append(slices.Clip(c.args), "--slack-workers=1")
+		case c.name == "deck" && model.Serves(fleet.Rerun):
+			c.needs, c.args = c.needs|needsSignIn, append(slices.Clip(c.args), "--rerun-creates-job")
+			c.rules = k8s.ProwJobRules(k8s.ReadVerbs + " create patch")
+		case c.name == plank:
+			if model.Config.Get("scheduler", "enabled").True() {
+				c.args = append(slices.Clip(c.args), "--enable-controller=scheduler")
+			}
+			if model.Config.Get("plank", "build_cluster_status_file") != nil {
+				c.bucket = aws.WritesLogs
+			}
 		}
-		if c.onBuildCluster != nil {
-			objects = append(objects, k8s.GrantToGroup(metav1.ObjectMeta{Name: name}, c.onBuildCluster)...)
-		}
+		running = append(running, c)
 	}
-	return objects
+	return running
 }

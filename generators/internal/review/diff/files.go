@@ -22,6 +22,10 @@ func (s settings) addGenerated(name string, data []byte) {
 	if strings.HasPrefix(name, paths.ProwJobs+"/") && (path.Ext(name) == ".yaml" || path.Base(name) == paths.Owners) {
 		return
 	}
+	if name == paths.ModuleData {
+		s.addModule(parse(name, data))
+		return
+	}
 	top, rest, _ := strings.Cut(name, "/")
 	whole := piece{area: report.Manifests, name: path.Join(output.Dir, name)}
 	if cluster, file, ok := strings.Cut(rest, "/"); ok && top == "clusters" {

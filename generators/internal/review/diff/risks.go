@@ -44,6 +44,7 @@ func findRisks(before, after *Snapshot, pairs []*pair) []report.Risk {
 		ofJobs(func(p *pair) []string { return blockingRisks(before.prow, after.prow, p) }),
 		clusterRisks(before, after),
 		poolRisks(before, after),
+		awsRisks(before, after),
 		spotRisks(before, after),
 		trustRuleRisks(before, after),
 		ofJobs(func(p *pair) []string { return trustRisks(before, after, p) }),

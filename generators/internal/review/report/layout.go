@@ -22,6 +22,7 @@ const (
 )
 
 var areaHeadings = map[Area]string{
+	AWS:      "AWS",
 	Clusters: "Clusters", Autoscaler: "Autoscaler flags", Policies: "Policies", Prow: "Prow's settings", Manifests: "Manifests",
 	Findings: "What check finds",
 }

@@ -70,13 +70,14 @@ const (
 	Clusters   Area = "clusters"
 	Autoscaler Area = "autoscaler"
 	Policies   Area = "policies"
+	AWS        Area = "aws"
 	Prow       Area = "prow"
 	Manifests  Area = "manifests"
 	Findings   Area = "findings"
 )
 
 // Areas are in the order of the report.
-var Areas = []Area{Clusters, Autoscaler, Policies, Prow, Manifests, Findings}
+var Areas = []Area{Clusters, Autoscaler, Policies, AWS, Prow, Manifests, Findings}
 
 // Status says what happens to a setting.
 type Status string

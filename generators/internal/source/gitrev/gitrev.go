@@ -1,4 +1,4 @@
-// Package gitrev reads a workspace as a commit has it. It asks git only for objects, so the working
+// Package gitrev reads a workspace as a commit has it. For that it asks git only for objects, so the working
 // tree and the index stay as they are.
 package gitrev
 
@@ -43,6 +43,12 @@ func Open(root, ref string) (*Base, error) {
 func (b *Base) MessagesSince() (string, error) {
 	messages, err := b.git(nil, "rev-list", "--format=%B", b.Commit+"..HEAD", "--")
 	return string(messages), err
+}
+
+// Changed lists the files in these folders that the working tree has otherwise than the base.
+func (b *Base) Changed(dirs ...string) ([]string, error) {
+	names, err := b.git(nil, append([]string{"--no-optional-locks", "diff", "--name-only", "--relative", "-z", b.Commit, "--"}, dirs...)...)
+	return strings.FieldsFunc(string(names), func(r rune) bool { return r == 0 }), err
 }
 
 func (b *Base) git(input io.Reader, args ...string) ([]byte, error) {

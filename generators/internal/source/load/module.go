@@ -17,8 +17,10 @@ import (
 const (
 	FirstFormat = 1
 	// TeamsFormat enforces the trust boundary, and copies OWNERS files into generated/.
-	TeamsFormat  = 2
-	NewestFormat = TeamsFormat
+	TeamsFormat = 2
+	// WholeProwFormat deploys what Prow's settings call for, and keeps the role for logs from jobs' own containers.
+	WholeProwFormat = 3
+	NewestFormat    = WholeProwFormat
 )
 
 // FindRoot returns the workspace that holds dir.

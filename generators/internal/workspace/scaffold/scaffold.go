@@ -33,37 +33,53 @@ const ShardsFile = paths.Prow + "/shards.cue"
 // replaceable are the files that import may replace.
 var replaceable = []string{paths.Prow + "/config.cue", paths.Prow + "/plugins.cue", ShardsFile}
 
-// Create writes a new workspace into dir, which may hold other things, such as a git repository.
-func Create(dir string, sampleJobs bool) error {
+// Options describe a new workspace.
+type Options struct {
+	SampleJobs bool
+	// Source is where its workflows get Bowsprit, if not from where this program came.
+	Source string
+	// Site is nil for a workspace with placeholders.
+	Site *Site
+}
+
+// Create writes a new workspace into dir, which may hold other things, such as a git repository. It returns
+// what is left to set, if anything is.
+func Create(dir string, options Options) (advice string, err error) {
 	// An earlier try may have been killed.
 	if _, err := output.Undo(dir); err != nil {
-		return err
+		return "", err
 	}
 	files := output.Files{}
 	workspace, err := fs.Sub(template, "_workspace")
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err := errors.Join(collect(workspace, "", files), collect(schemas.Files, schemasDir, files)); err != nil {
-		return err
+		return "", err
 	}
 	files[ShardsFile] = WithJobShards(paths.Prow, 1)
 	if _, err := os.Lstat(filepath.Join(dir, paths.ModuleFile)); err == nil {
-		return fmt.Errorf("%s is a workspace already", dir)
+		return "", fmt.Errorf("%s is a workspace already", dir)
+	}
+	if options.Site != nil {
+		if err := options.Site.fill(files); err != nil {
+			return "", err
+		}
 	}
 	for _, name := range files.Paths() {
 		_, err := os.Lstat(filepath.Join(dir, name))
 		switch exists := err == nil; {
-		case !sampleJobs && strings.HasPrefix(name, samplesDir+"/"), exists && path.Ext(name) != ".cue":
+		case !options.SampleJobs && strings.HasPrefix(name, samplesDir+"/"), exists && path.Ext(name) != ".cue":
 			delete(files, name)
 		case exists:
-			return fmt.Errorf("%s exists, and init overwrites nothing; move it or choose another folder", filepath.Join(dir, name))
+			return "", fmt.Errorf("%s exists, and init overwrites nothing; move it or choose another folder", filepath.Join(dir, name))
 		case slices.Contains(replaceable, name):
 			files[name] = Stamp(files[name])
 		}
 	}
+	advice = setSource(files, options.Source)
 	_, err = output.Transact(dir, files)
-	return err
+	return advice, err
 }
 
 // RefreshSchemas brings a workspace's copy of the schemas, if it has one, up to this release, so

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/alicebob/miniredis/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -193,3 +194,17 @@ func (a *ArgoCD) Stop() {
 	}
 	_ = os.RemoveAll(clones)
 }
+
+// Pause stops Argo CD from mending anything, until resume.
+func (a *ArgoCD) Pause() (resume func()) {
+	signal := func(signal syscall.Signal) {
+		for _, p := range a.processes {
+			_ = syscall.Kill(p.PID(), signal) // Err reports one that has died.
+		}
+	}
+	signal(syscall.SIGSTOP)
+	return func() { signal(syscall.SIGCONT) }
+}
+
+// Manifest is the path of its install.yaml.
+func (a *ArgoCD) Manifest() string { return filepath.Join(a.opts.Source, "manifests", "install.yaml") }

@@ -108,6 +108,8 @@ func (c *Cluster) start(ctx context.Context) error {
 		c.run("kube-scheduler", nil, shared...),
 		c.run("kube-controller-manager", nil, append(shared, "--root-ca-file="+certFile,
 			"--service-account-private-key-file="+signingKeyFile, "--flex-volume-plugin-dir=plugins",
+			// A test must not depend on the minute in which it runs.
+			"--controllers=*,-cronjob-controller",
 			// On a busy machine kwok's heartbeats come late. Only BreakNode should take a node down.
 			"--node-monitor-grace-period="+cmp.Or(c.opts.NodeGrace, time.Hour).String())...),
 		c.run("kwok", nil, "--kubeconfig="+kubeconfigFile, "--config="+stagesFile, "--manage-nodes-with-label-selector=!"+BrokenLabel,

@@ -27,7 +27,7 @@ spec:
     matchExpressions:
     - {key: .metadata.deletionTimestamp, operator: DoesNotExist}
     - {key: .status.phase, operator: In, values: [Pending]}
-    - key: 'select(.metadata.ownerReferences[]?.kind == "ReplicaSet") | .spec.containers[].image | split("@")[0] | split("/")[-1] | split(":")[0] | select(IN(REAL_IMAGES[]))'
+    - key: 'select(.metadata.ownerReferences[]?.kind | IN("ReplicaSet", "Job")) | .spec.containers[].image | split("@")[0] | split("/")[-1] | split(":")[0] | select(IN(REAL_IMAGES[]))'
       operator: DoesNotExist
   next:
     patches:
@@ -76,7 +76,7 @@ spec:
     - key: '.metadata.deletionTimestamp // (select(.status.phase == "Running") | .metadata.annotations["lab.bowsprit.dev/exit-code"] | strings | select(test("^(0|[1-9][0-9]{0,2})$")))'
       operator: Exists
     - {key: .status.phase, operator: In, values: [Pending, Running]}
-    - key: 'select(.metadata.ownerReferences[]?.kind == "ReplicaSet") | .spec.containers[].image | split("@")[0] | split("/")[-1] | split(":")[0] | select(IN(REAL_IMAGES[]))'
+    - key: 'select(.metadata.ownerReferences[]?.kind | IN("ReplicaSet", "Job")) | .spec.containers[].image | split("@")[0] | split("/")[-1] | split(":")[0] | select(IN(REAL_IMAGES[]))'
       operator: DoesNotExist
   next:
     patches:

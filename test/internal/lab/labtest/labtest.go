@@ -42,6 +42,9 @@ func (s *Shared) Get(t testing.TB) *lab.Lab {
 	s.once.Do(func() { s.err = s.start() })
 	Must(t, s.err)
 	t.Cleanup(func() {
+		if denied := s.lab.IAM.TakeDenials(); len(denied) > 0 {
+			t.Errorf("AWS denied %d calls, such as: %v", len(denied), denied[0])
+		}
 		if err := s.lab.Problems(); t.Failed() && err != nil {
 			t.Log(err)
 		}

@@ -24,6 +24,7 @@ func Environment(home string, extra []string) []string {
 		"HTTP_PROXY=http://" + deadEnd(),
 		"HTTPS_PROXY=http://" + deadEnd(),
 		"AWS_ENDPOINT_URL=http://" + deadEnd(),
+		"AWS_ACCESS_KEY_ID=lab",
 		"GIT_CONFIG_NOSYSTEM=1",
 	}
 	// Prow and the AWS SDK would otherwise ask the cloud metadata address for credentials.
@@ -31,7 +32,6 @@ func Environment(home string, extra []string) []string {
 		"STORAGE_EMULATOR_HOST=" + deadEnd(),
 		"GCE_METADATA_HOST=" + deadEnd(),
 		"AWS_EC2_METADATA_DISABLED=true",
-		"AWS_ACCESS_KEY_ID=lab",
 		"AWS_SECRET_ACCESS_KEY=lab",
 		"NO_PROXY=127.0.0.1,localhost",
 	}

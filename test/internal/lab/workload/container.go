@@ -42,6 +42,7 @@ type container struct {
 // step starts, reaps or probes the process, whichever is due.
 func (c *container) step(ctx context.Context, p *pod) {
 	switch {
+	case c.last != nil && p.object.Spec.RestartPolicy == corev1.RestartPolicyNever:
 	case c.process == nil && time.Now().After(c.retryAt):
 		c.start(ctx, p)
 	case c.process == nil:

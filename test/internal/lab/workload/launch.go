@@ -18,6 +18,7 @@ import (
 
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/process"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/volume"
+	"github.com/bowsprit-ci/bowsprit/test/internal/standin/iam"
 )
 
 // launch starts the container's process, and returns its ports by container port.
@@ -58,7 +59,8 @@ func (p *pod) launch(ctx context.Context, c *container) (*process.Process, map[i
 		environ = append(environ, name+"="+value)
 	}
 	proxy := opts.Proxy.URL(p.object.Namespace)
-	environ = append(append(environ, opts.Env...), "HTTP_PROXY="+proxy, "HTTPS_PROXY="+proxy, "HOSTNAME="+p.object.Name)
+	environ = append(append(environ, opts.Env...), "HTTP_PROXY="+proxy, "HTTPS_PROXY="+proxy, "HOSTNAME="+p.object.Name,
+		"AWS_ACCESS_KEY_ID="+iam.Key(opts.Cluster.Name, p.object.Namespace, p.object.Spec.ServiceAccountName))
 	started, err := process.Start(process.Spec{Path: c.program.Path, Args: in.args, Env: environ, Dir: dir, Log: c.log})
 	return started, ports, err
 }

@@ -72,6 +72,7 @@ func (p *pod) run(ctx context.Context) {
 			for _, c := range p.containers {
 				c.step(ctx, p)
 			}
+			over = current.Spec.RestartPolicy == corev1.RestartPolicyNever && !slices.ContainsFunc(p.containers, func(c *container) bool { return c.last == nil })
 		}
 		p.runner.publish(current.UID, p.snapshot())
 		// Once the phase is final, the cluster completes the deletion.

@@ -37,6 +37,9 @@ func ProwPrograms(bin, deckData string) Programs {
 	client := map[string]string{"github-endpoint": gitHubAPI, "github-graphql-endpoint": gitHubAPI + "/graphql"}
 
 	programs := Programs{
+		"branchprotector":         {GitHub: client},
+		"cherrypicker":            {Ports: server, GitHub: client},
+		"needs-rebase":            {Ports: server, GitHub: client},
 		"crier":                   {Ports: instrumentation, GitHub: client},
 		"deck":                    {Ports: instrumentation, GitHub: client, FixedPort: 8080, Env: []string{"KO_DATA_PATH=" + deckData}},
 		"ghproxy":                 {Ports: server, GitHub: map[string]string{"upstream": gitHubAPI}},
@@ -54,11 +57,11 @@ func ProwPrograms(bin, deckData string) Programs {
 	return programs
 }
 
-// Controller describes bowsprit-controller. Only one of its commands has a webhook, so that flag has no default here.
+// Controller describes bowsprit-controller. Its commands have different flags, so only those that a Deployment gives are moved.
 func Controller(bin string) Program {
 	return Program{
 		Path:  filepath.Join(bin, "bowsprit-controller"),
-		Ports: map[string]string{"metrics-address": ":9090", "health-address": ":8081", "webhook-address": ""},
+		Ports: map[string]string{"metrics-address": "", "health-address": "", "webhook-address": "", "address": ""},
 	}
 }
 

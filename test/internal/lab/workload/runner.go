@@ -1,4 +1,4 @@
-// Package workload runs the pods of Deployments as real processes, with their own arguments,
+// Package workload runs the pods of Deployments and Jobs as real processes, with their own arguments,
 // environment, files and service account.
 package workload
 
@@ -72,7 +72,7 @@ func Start(opts Options) *Runner {
 	r.wg.Go(func() {
 		for wait.Tick(ctx, tick) {
 			var pods corev1.PodList
-			if opts.Cluster.Cached.List(ctx, &pods, client.HasLabels{"pod-template-hash"}, client.UnsafeDisableDeepCopy) != nil {
+			if opts.Cluster.Cached.List(ctx, &pods, client.UnsafeDisableDeepCopy) != nil {
 				continue
 			}
 			for i := range pods.Items {
@@ -85,7 +85,8 @@ func Start(opts Options) *Runner {
 
 func (r *Runner) adopt(ctx context.Context, object *corev1.Pod) {
 	owner := metav1.GetControllerOfNoCopy(object)
-	if owner == nil || owner.Kind != "ReplicaSet" || object.Spec.NodeName == "" || drainplan.Finished(object) ||
+	isWorkload := owner != nil && (owner.Kind == "ReplicaSet" || owner.Kind == "Job")
+	if !isWorkload || object.Spec.NodeName == "" || drainplan.Finished(object) ||
 		!slices.ContainsFunc(object.Spec.Containers, func(c corev1.Container) bool {
 			_, ok := r.opts.Programs.forImage(c.Image)
 			return ok

@@ -33,7 +33,7 @@ type account struct {
 }
 
 func newAccount(t *testing.T, group asg.Group) *account {
-	a := &account{Cloud: asg.Start(), t: t}
+	a := &account{Cloud: asg.Start(nil), t: t}
 	t.Cleanup(a.Close)
 	a.api = a.Client(func(o *autoscaling.Options) {
 		o.Retryer = retry.AddWithMaxBackoffDelay(retry.NewStandard(), time.Millisecond)

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/wait"
+	"github.com/bowsprit-ci/bowsprit/test/internal/standin/iam"
 )
 
 // Region is where every group is.
@@ -27,9 +28,10 @@ const zone = Region + "a"
 
 // Cloud is one account's Auto Scaling groups.
 type Cloud struct {
-	server *httptest.Server
-	cancel context.CancelFunc
-	done   chan struct{}
+	authority *iam.Authority
+	server    *httptest.Server
+	cancel    context.CancelFunc
+	done      chan struct{}
 
 	mu       sync.Mutex
 	groups   []*group
@@ -54,9 +56,9 @@ type instance struct {
 }
 
 // Start serves the API on loopback until Close.
-func Start() *Cloud {
+func Start(authority *iam.Authority) *Cloud {
 	ctx, cancel := context.WithCancel(context.Background())
-	c := &Cloud{cancel: cancel, done: make(chan struct{}), faults: map[string][]Fault{}, throttled: map[string]time.Time{}}
+	c := &Cloud{authority: authority, cancel: cancel, done: make(chan struct{}), faults: map[string][]Fault{}, throttled: map[string]time.Time{}}
 	c.server = httptest.NewServer(http.HandlerFunc(c.serve))
 	go func() {
 		defer close(c.done)

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/bowsprit-ci/bowsprit/test/internal/standin/iam"
 )
 
 // Fault is a way for one call to go wrong.
@@ -89,7 +91,7 @@ func (c *Cloud) serve(w http.ResponseWriter, r *http.Request) {
 	action := r.Form.Get("Action")
 	_, app, _ := strings.Cut(r.UserAgent(), " app/")
 	app, _, _ = strings.Cut(app, " ")
-	result, fault, err := c.call(app, action, r.Form)
+	result, fault, err := c.call(r, app, action)
 	if fault == NoReply {
 		<-r.Context().Done()
 	}
@@ -109,9 +111,10 @@ func (c *Cloud) serve(w http.ResponseWriter, r *http.Request) {
 	writeXML(w, action+"Response", action+"Result", result)
 }
 
-func (c *Cloud) call(app, action string, form url.Values) (result any, fault Fault, err error) {
+func (c *Cloud) call(r *http.Request, app, action string) (result any, fault Fault, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	form := r.Form
 	if time.Now().Before(c.throttled[app]) {
 		fault = Throttling
 	}
@@ -120,7 +123,9 @@ func (c *Cloud) call(app, action string, form url.Values) (result any, fault Fau
 			fault, c.faults[key] = queue[0], queue[1:]
 		}
 	}
-	switch {
+	switch denial := c.authorize(r, action); {
+	case denial != nil:
+		err = apiError{string(AccessDenied), denial.Error()}
 	case fault != "" && fault != LostReply && fault != NoReply:
 		err = apiError{string(fault), "injected by the lab"}
 	case action == "DescribeAutoScalingGroups":
@@ -137,6 +142,21 @@ func (c *Cloud) call(app, action string, form url.Values) (result any, fault Fau
 	failure, _ := errors.AsType[apiError](err)
 	c.calls = append(c.calls, Call{Action: action, App: app, Params: form, Code: failure.Code})
 	return result, fault, err
+}
+
+// authorize passes over a call about an instance that is gone, which has no group and so gets its own error.
+func (c *Cloud) authorize(r *http.Request, action string) error {
+	request := iam.Request{Action: "autoscaling:" + action, Resource: "*"}
+	for _, g := range c.groups {
+		hasInstance := slices.ContainsFunc(g.instances, func(in *instance) bool { return in.id == r.Form.Get("InstanceId") })
+		if hasInstance || g.Name == r.Form.Get("AutoScalingGroupName") {
+			request.Resource, request.Tags = g.Name, g.tags()
+		}
+	}
+	if r.Form.Has("InstanceId") && request.Tags == nil {
+		return nil
+	}
+	return c.authority.Check(r, request)
 }
 
 func writeXML(w http.ResponseWriter, outer, inner string, body any) {

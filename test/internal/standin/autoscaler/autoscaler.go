@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	corev1 "k8s.io/api/core/v1"
@@ -51,9 +52,10 @@ type autoscaler struct {
 	emptySince map[string]time.Time
 }
 
-// Run scales the groups that are tagged for the cluster, until ctx ends.
-func Run(ctx context.Context, c *cluster.Cluster, cloud *asg.Cloud, timing Timing, log *slog.Logger) {
-	a := &autoscaler{cluster: c, cloud: cloud, aws: cloud.Client(), log: log, templates: templates{}, timing: Timing{
+// Run scales the groups that are tagged for the cluster, until ctx ends. It signs its calls with the key.
+func Run(ctx context.Context, c *cluster.Cluster, cloud *asg.Cloud, key string, timing Timing, log *slog.Logger) {
+	api := cloud.Client(func(o *autoscaling.Options) { o.Credentials = credentials.NewStaticCredentialsProvider(key, "lab", "") })
+	a := &autoscaler{cluster: c, cloud: cloud, aws: api, log: log, templates: templates{}, timing: Timing{
 		Scan: cmp.Or(timing.Scan, time.Second), Cache: cmp.Or(timing.Cache, 6*time.Second), Unneeded: cmp.Or(timing.Unneeded, time.Minute),
 		Exact: timing.Exact,
 	}}

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"encoding/json"
 	"net/http"
 	"strconv"
 	"time"
@@ -27,8 +28,29 @@ func (s *Server) accessToken(r *http.Request) (int, any) {
 	return http.StatusCreated, prowgithub.AppInstallationToken{Token: s.token, ExpiresAt: time.Now().Add(time.Hour)}
 }
 
-// repos answers hook, which lists an organization's repositories for its help page.
-func repos(*http.Request) (int, any) { return http.StatusOK, []prowgithub.Repo{} }
+func (s *Server) convertManifest(r *http.Request) (int, any) {
+	if r.PathValue("code") != ManifestCode {
+		return http.StatusNotFound, notFound
+	}
+	return http.StatusCreated, object{
+		"id": json.Number(AppID), "html_url": "https://github.com/apps/" + AppSlug, "pem": string(s.PrivateKey), "webhook_secret": WebhookSecret,
+		"client_id": "Iv1.lab", "client_secret": "lab",
+	}
+}
+
+func bot(*http.Request) (int, any) {
+	return http.StatusOK, prowgithub.User{Login: "bot", Email: "bot@example.com"}
+}
+
+func (s *Server) reposOf(r *http.Request) (int, any) {
+	list := []prowgithub.Repo{}
+	for _, repo := range s.repos {
+		if repo.about.Owner.Login == r.PathValue("org") {
+			list = append(list, repo.about)
+		}
+	}
+	return http.StatusOK, list
+}
 
 // isMember takes everybody for a member, so no pull request waits for /ok-to-test.
 func isMember(*http.Request) (int, any) { return http.StatusNoContent, nil }

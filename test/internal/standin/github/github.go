@@ -22,7 +22,14 @@ import (
 const (
 	AppID   = "1001"
 	AppSlug = "bowsprit-lab"
+	// WebhookSecret signs its events.
+	WebhookSecret = "lab"
+	// ManifestCode is what GitHub would give a browser that has just made it.
+	ManifestCode = "made"
 )
+
+// BotToken is that of an account, for a program that cannot be an App. It can do all that the App can.
+const BotToken = "ghp_lab"
 
 // Server is a running stand-in.
 type Server struct {
@@ -62,12 +69,14 @@ func Start(dir string) (*Server, error) {
 	s.route("GET /app", s.isApp, s.app)
 	s.route("GET /app/installations", s.isApp, s.installations)
 	s.route("POST /app/installations/{id}/access_tokens", s.isApp, s.accessToken)
-	s.route("GET /orgs/{org}/repos", s.isInstallation, repos)
+	s.route("POST /app-manifests/{code}/conversions", anybody, s.convertManifest)
+	s.route("GET /user", s.isInstallation, bot)
+	s.route("GET /orgs/{org}/repos", s.isInstallation, s.reposOf)
 	s.route("GET /orgs/{org}/members/{login}", s.isInstallation, isMember)
 	s.route("POST /graphql", s.isInstallation, s.graphQL)
 	s.routeRepos()
 	// Not 404, which Prow often takes for an answer.
-	s.route("/", func(string) bool { return true }, func(*http.Request) (int, any) {
+	s.route("/", anybody, func(*http.Request) (int, any) {
 		return http.StatusNotImplemented, message{"the stand-in lacks this call"}
 	})
 	s.server = httptest.NewServer(s.mux)
@@ -137,4 +146,6 @@ func (s *Server) isApp(token string) bool {
 	return err == nil
 }
 
-func (s *Server) isInstallation(token string) bool { return token == s.token }
+func (s *Server) isInstallation(token string) bool { return token == s.token || token == BotToken }
+
+func anybody(string) bool { return true }

@@ -28,6 +28,8 @@ type Repo struct {
 	pulls    []*Pull // A number is an index plus one.
 	statuses map[string][]prowgithub.Status
 	comments int
+	// protection is the main branch's.
+	protection *prowgithub.BranchProtectionRequest
 }
 
 // Pull is a pull request by Contributor, which adds one file to the main branch.
@@ -45,7 +47,7 @@ type Event struct {
 	Payload any
 }
 
-// OnEvent sets who is told of pull requests that open, people's comments, and pushes. It is called
+// OnEvent sets who is told of pull requests that open or merge, people's comments, and pushes. It is called
 // under the server's lock, so it must not wait for a call to the API.
 func (s *Server) OnEvent(webhook func(Event)) {
 	s.mu.Lock()
@@ -119,25 +121,25 @@ func (r *Repo) Open(ctx context.Context, file string) (*Pull, error) {
 	}
 	p.about = prowgithub.PullRequest{
 		Number: p.Number, Title: "Add " + file, State: prowgithub.PullRequestStateOpen, User: prowgithub.User{Login: Contributor},
-		HTMLURL: fmt.Sprintf("%s/pull/%d", r.about.HTMLURL, p.Number), CreatedAt: time.Now(), UpdatedAt: time.Now(),
+		Mergable: new(true), HTMLURL: fmt.Sprintf("%s/pull/%d", r.about.HTMLURL, p.Number), CreatedAt: time.Now(), UpdatedAt: time.Now(),
 		Base: prowgithub.PullRequestBranch{Ref: gitrepo.Branch, SHA: base, Repo: r.about},
 		Head: prowgithub.PullRequestBranch{Ref: file, SHA: head, Repo: r.about},
 	}
 	r.pulls = append(r.pulls, p)
-	p.announce()
+	p.announce(prowgithub.PullRequestActionOpened)
 	return p, nil
 }
 
-func (p *Pull) announce() {
+func (p *Pull) announce(action prowgithub.PullRequestEventAction) {
 	p.repo.server.webhook(Event{"pull_request", prowgithub.PullRequestEvent{
-		Action: prowgithub.PullRequestActionOpened, Number: p.Number, PullRequest: p.about, Repo: p.repo.about, Sender: p.about.User,
+		Action: action, Number: p.Number, PullRequest: p.about, Repo: p.repo.about, Sender: p.about.User,
 	}})
 }
 
 // Redeliver sends the event of the pull request's opening again.
 func (p *Pull) Redeliver() {
 	defer p.repo.lock()()
-	p.announce()
+	p.announce(prowgithub.PullRequestActionOpened)
 }
 
 // Comment comments as somebody.
@@ -173,6 +175,39 @@ func (p *Pull) labels() (names []string) {
 func (p *Pull) Labels() []string {
 	defer p.repo.lock()()
 	return p.labels()
+}
+
+func (p *Pull) land(ctx context.Context) error {
+	commit, err := p.repo.advance(ctx, func() error {
+		_, err := p.repo.git.Git(ctx, "merge", "--no-ff", "--message", "Merge "+p.about.HTMLURL, p.about.Head.SHA)
+		return err
+	})
+	if err == nil {
+		p.about.Merged, p.about.MergeSHA, p.about.State = true, &commit, prowgithub.PullRequestStateClosed
+		p.announce(prowgithub.PullRequestActionClosed)
+	}
+	return err
+}
+
+// Merge is a maintainer's, by hand.
+func (p *Pull) Merge(ctx context.Context) error {
+	defer p.repo.lock()()
+	return p.land(ctx)
+}
+
+// Conflict has GitHub say from now on that it cannot be merged.
+func (p *Pull) Conflict() {
+	defer p.repo.lock()()
+	p.about.Mergable = new(false)
+}
+
+// Comments returns the text of each.
+func (p *Pull) Comments() (texts []string) {
+	defer p.repo.lock()()
+	for _, comment := range p.comments {
+		texts = append(texts, comment.Body)
+	}
+	return texts
 }
 
 // Merged reports whether it is merged.

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	prowgithub "sigs.k8s.io/prow/pkg/github"
+
+	"github.com/bowsprit-ci/bowsprit/test/internal/lab/gitrepo"
 )
 
 const botLogin = AppSlug + "[bot]"
@@ -39,6 +41,9 @@ func (s *Server) routeRepos() {
 	ofRepo("GET /git/refs/{ref...}", (*Repo).ref)
 	ofRepo("GET /commits/{commit}/status", (*Repo).status)
 	ofRepo("POST /statuses/{commit}", (*Repo).addStatus)
+	ofRepo("GET /branches", (*Repo).branches)
+	ofRepo("GET /branches/"+gitrepo.Branch+"/protection", func(*Repo, *http.Request) (int, any) { return http.StatusOK, object{} })
+	ofRepo("PUT /branches/"+gitrepo.Branch+"/protection", (*Repo).protect)
 	ofRepo("GET /pulls", (*Repo).openPulls)
 	ofRepo("PATCH /issues/comments/{id}", (*Repo).changeComment)
 	ofRepo("DELETE /issues/comments/{id}", (*Repo).changeComment)
@@ -164,13 +169,9 @@ func (p *Pull) merge(r *http.Request) (int, any) {
 		case p.about.Merged || details.MergeMethod != "merge":
 			return http.StatusMethodNotAllowed, message{"Pull Request is not mergeable"}
 		}
-		if _, err := p.repo.advance(r.Context(), func() error {
-			_, err := p.repo.git.Git(r.Context(), "merge", "--no-ff", "--message", "Merge "+p.about.HTMLURL, details.SHA)
-			return err
-		}); err != nil {
+		if err := p.land(r.Context()); err != nil {
 			return http.StatusInternalServerError, message{err.Error()}
 		}
-		p.about.Merged, p.about.State = true, prowgithub.PullRequestStateClosed
 		return http.StatusOK, message{"Pull Request successfully merged"}
 	})
 }

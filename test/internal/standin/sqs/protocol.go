@@ -6,12 +6,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"k8s.io/utils/ptr"
+
+	"github.com/bowsprit-ci/bowsprit/test/internal/standin/iam"
 )
 
 // SQS's limits and its default visibility timeout. Times are in seconds.
@@ -60,7 +63,14 @@ func (s *Server) call(r *http.Request) any {
 	if err := json.NewDecoder(r.Body).Decode(&in); err != nil {
 		return refuse("SerializationException", err.Error())
 	}
-	switch action := strings.TrimPrefix(r.Header.Get("X-Amz-Target"), "AmazonSQS."); {
+	action := strings.TrimPrefix(r.Header.Get("X-Amz-Target"), "AmazonSQS.")
+	// IAM has no actions of their own for batches.
+	request := iam.Request{Action: "sqs:" + strings.TrimSuffix(action, "Batch"), Resource: queueURL.ReplaceAllString(in.Queue, "arn:aws:sqs:$1:$2:")}
+	switch denial := s.authority.Check(r, request); {
+	case denial != nil:
+		return refuse("AccessDenied", denial.Error())
+	case action == "GetQueueAttributes":
+		return s.attributes(in.Queue)
 	case s.throttled(action):
 		return refuse("RequestThrottled", "injected by the lab")
 	case action == "ReceiveMessage":
@@ -74,6 +84,18 @@ func (s *Server) call(r *http.Request) any {
 	default:
 		return refuse("UnsupportedOperation", "the stand-in lacks the action "+action)
 	}
+}
+
+var queueURL = regexp.MustCompile(`^https://sqs\.([^.]+)\.[^/]+/(\d+)/`)
+
+func (s *Server) attributes(queue string) any {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	policy, differs := s.policies[queue]
+	if differs && policy == nil {
+		return refuse("QueueDoesNotExist", "The specified queue does not exist.")
+	}
+	return map[string]any{"Attributes": map[string]string{"Policy": ptr.Deref(policy, `{"Statement": [{"Principal": {"Service": "events.amazonaws.com"}}]}`)}}
 }
 
 func (s *Server) receive(ctx context.Context, in request) any {

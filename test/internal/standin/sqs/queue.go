@@ -15,17 +15,21 @@ import (
 	awssqs "github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"github.com/bowsprit-ci/bowsprit/test/internal/standin/asg"
+	"github.com/bowsprit-ci/bowsprit/test/internal/standin/iam"
 )
 
 // Server holds one account's queues. A queue appears on first use, and is known by its URL.
 type Server struct {
-	server *httptest.Server
-	cancel context.CancelFunc
-	closed <-chan struct{}
+	authority *iam.Authority
+	server    *httptest.Server
+	cancel    context.CancelFunc
+	closed    <-chan struct{}
 
 	mu     sync.Mutex
 	queues map[string][]*message
 	faults map[string]int
+	// policies has those that differ from one which admits EventBridge. A queue whose policy is nil does not exist.
+	policies map[string]*string
 }
 
 // Message is one that has not been deleted.
@@ -42,9 +46,9 @@ type message struct {
 }
 
 // Start serves the API on loopback until Close.
-func Start() *Server {
+func Start(authority *iam.Authority) *Server {
 	ctx, cancel := context.WithCancel(context.Background())
-	s := &Server{cancel: cancel, closed: ctx.Done(), queues: map[string][]*message{}, faults: map[string]int{}}
+	s := &Server{authority: authority, cancel: cancel, closed: ctx.Done(), queues: map[string][]*message{}, faults: map[string]int{}, policies: map[string]*string{}}
 	s.server = httptest.NewServer(http.HandlerFunc(s.serve))
 	return s
 }
@@ -137,4 +141,16 @@ func (s *Server) hide(queue, receipt string, d time.Duration) bool {
 		}
 	}
 	return false
+}
+
+// Misconfigure gives a queue another policy, or with nil has it seem not to exist to whoever asks for that, until undo.
+func (s *Server) Misconfigure(queue string, policy *string) (undo func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.policies[queue] = policy
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.policies, queue)
+	}
 }

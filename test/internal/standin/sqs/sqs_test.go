@@ -22,7 +22,7 @@ type consumer struct {
 }
 
 func newConsumer(t *testing.T) consumer {
-	server := sqs.Start()
+	server := sqs.Start(nil)
 	t.Cleanup(server.Close)
 	return consumer{server, t, server.Client(func(o *awssqs.Options) { o.Retryer = aws.NopRetryer{} })}
 }

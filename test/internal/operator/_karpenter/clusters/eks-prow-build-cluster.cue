@@ -6,8 +6,6 @@ clusters: "eks-prow-build-cluster": {
 	version: "1.36"
 	region:  "us-east-2"
 
-	jobRoleARN: "arn:aws:iam::111122223333:role/eks-prow-build-cluster-jobs"
-
 	// Karpenter cannot run on its own nodes. The taint keeps jobs off these.
 	nodeGroups: system: {
 		instanceType: "r5ad.4xlarge"
@@ -39,7 +37,6 @@ clusters: "eks-prow-build-cluster": {
 	drain: {
 		jobTimeout: "3h"
 		protected: [{"example.com/keep": "true"}]
-		queueURL:   "https://sqs.us-east-2.amazonaws.com/111122223333/eks-prow-build-cluster-notices"
 		controller: _onSystem
 	}
 }

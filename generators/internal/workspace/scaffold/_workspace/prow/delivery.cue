@@ -12,3 +12,6 @@ _bucket: "example-prow-logs"
 // Prow runs on the service cluster. If you run Prow already, remove this line, and that cluster
 // gets only the job ConfigMaps.
 installation: bucket: _bucket
+
+// With your account, generated/aws/ becomes a module that makes the roles, queues, groups and bucket.
+// aws: account: "111122223333"
