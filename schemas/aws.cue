@@ -41,9 +41,10 @@ _#Bucket: =~"^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$" @want(#"the name of an S3 bucke
 	create?: bool | null @default(false) @also("It needs subnets or aws.network, and nodes for the cluster's own programs.")
 	// The private subnets for its nodes. Default: those of aws.network, or the private ones of an adopted cluster.
 	subnets?: [..._#SubnetID] | null
-	// Roles that administer it, beside the one that makes it.
+	// Roles that administer it. Leave out the one that makes it, which has an access entry already.
 	admins?: [..._#RoleARN] | null
 	// EKS add-ons to install, such as "eks-pod-identity-agent". A cluster that is made gets that one unasked.
+	// They get no IAM role, so install one that needs a role yourself.
 	addOns?: [..._#ObjectName] | null
 }
 

@@ -114,6 +114,8 @@ _#BranchName: string @check(branchName)
 	capacity?: "spot-first" | "on-demand" | "spot" | null
 	// What happens when it loses its node, over its cluster's policy.
 	revival?: #RevivalPolicy | null
+	// Whether /rehearse may run it before a change to it merges. Default: yes, unless it is a postsubmit.
+	rehearse?: bool | null
 	// Rules that it is excused from, each with the reason.
 	waive?: {[string]: _#Sentence | null} | null @also("Each rule must exist.")
 	// Whether GOMAXPROCS follows its CPU limit, over its cluster's setting.

@@ -32,6 +32,14 @@ package schemas
 	// Has each cluster's programs scraped, and their alerts loaded.
 	monitoring?: {#Monitoring} | null
 
+	// Lets a comment of /rehearse, on a pull request to this workspace, run the jobs that it changes.
+	rehearsal?: null | {
+		// The most rehearsals that a pull request has running.
+		limit?: int & >=1 & <=25 | null @default(10)
+		// Whether Tide waits until the rehearsal has passed, or an approver has skipped it.
+		required?: bool | null @default(false)
+	} @also("It needs installation, and a delivery from GitHub.")
+
 	// The rules that `bowsprit check` applies to jobs.
 	rules?: {#Rules} | null
 	// How jobs that lose their node are revived.
@@ -114,7 +122,7 @@ _#Revision: =~#"^\w[\w./+-]*$"# @want("a branch, tag or commit")
 		// The commit. The default is that of the Prow that bowsprit validates with.
 		revision?: _#Revision | null @default("$PROW_COMMIT")
 	}
-	// Settings for single programs. For anything else, patch them from clusters/<name>/. The last four are
+	// Settings for single programs. For anything else, patch them from clusters/<name>/. The last five are
 	// rendered only if the settings call for them, and they have a replica.
 	components?: null | {
 		// Receives GitHub's events, and runs the plugins.
@@ -143,6 +151,8 @@ _#Revision: =~#"^\w[\w./+-]*$"# @want("a branch, tag or commit")
 		cherrypicker?: _#LoneComponent | null @default({replicas: 1, size: {cpu: "100m", memory: "2Gi"}})
 		// Applies branch protection, once an hour. It can have one replica at most.
 		branchprotector?: _#LoneComponent | null @default({replicas: 1, size: {cpu: "100m", memory: "1Gi"}})
+		// Answers /rehearse. It can have one replica at most.
+		rehearse?: _#LoneComponent | null @default({replicas: 1, size: {cpu: "250m", memory: "1Gi"}})
 
 		@refuse(plank, "Plank runs in prow-controller-manager")
 	}
@@ -174,7 +184,7 @@ _#OrgOrRepo: =~#"^[A-Za-z0-9][\w-]*(/[\w.-]+)?$"# @want(#"an org or a repo, such
 _#Host: =~#"^([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\.){1,9}[a-z]([a-z0-9-]{0,61}[a-z0-9])?$"# @want(#"a lower-case DNS name such as "prow.example.com", without "https://""#)
 
 // The programs of an installation.
-#ComponentName: "hook" | "prow-controller-manager" | "horologium" | "sinker" | "tide" | "crier" | "deck" | "status-reconciler" | "ghproxy" | "artifacts" | "needs-rebase" | "cherrypicker" | "branchprotector"
+#ComponentName: "hook" | "prow-controller-manager" | "horologium" | "sinker" | "tide" | "crier" | "deck" | "status-reconciler" | "ghproxy" | "artifacts" | "needs-rebase" | "cherrypicker" | "branchprotector" | "rehearse"
 
 // Settings for one of Prow's programs, or for the revival controller.
 #Component: {

@@ -46,8 +46,8 @@ resource "aws_launch_template" "group" {
 
   # EKS supplies these to a managed group.
   image_id = each.value.managed ? null : format(
-    "resolve:ssm:/aws/service/eks/optimized-ami/%s/amazon-linux-2023/%s/standard/recommended/image_id",
-    local.clusters[each.value.cluster].version, each.value.arm ? "arm64" : "x86_64",
+    "resolve:ssm:/aws/service/eks/optimized-ami/%s/amazon-linux-2023/%s/%s/recommended/image_id",
+    local.clusters[each.value.cluster].version, each.value.arm ? "arm64" : "x86_64", each.value.nvidia ? "nvidia" : "standard",
   )
   vpc_security_group_ids = each.value.managed ? null : [local.clusters[each.value.cluster].vpc_config[0].cluster_security_group_id]
   user_data = each.value.managed ? null : base64encode(yamlencode({
@@ -107,7 +107,7 @@ resource "aws_eks_node_group" "managed" {
   node_group_name = each.value.name
   node_role_arn   = aws_iam_role.service[each.value.role].arn
   subnet_ids      = local.group_subnets[each.key]
-  ami_type        = each.value.arm ? "AL2023_ARM_64_STANDARD" : "AL2023_x86_64_STANDARD"
+  ami_type        = "AL2023_${each.value.arm ? "ARM_64" : "x86_64"}_${each.value.nvidia ? "NVIDIA" : "STANDARD"}"
   capacity_type   = each.value.spot ? "SPOT" : "ON_DEMAND"
   instance_types  = each.value.instanceTypes
   labels          = each.value.labels

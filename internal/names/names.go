@@ -120,3 +120,13 @@ const (
 	ProbeAnnotation = "bowsprit.dev/probe"
 	ProbeAnswer     = "+"
 )
+
+// Trying a job before it merges.
+const (
+	// TrialAnnotation is on each run of `bowsprit try` and each rehearsal. It has the real job's name.
+	TrialAnnotation = "bowsprit.dev/trial-of"
+	// RehearseAnnotation holds a job's rehearse field.
+	RehearseAnnotation = "bowsprit.dev/rehearse"
+	// RehearsalContext is the status that a policy can require. Each job's own has this, a slash and its name.
+	RehearsalContext = "rehearse"
+)

@@ -25,6 +25,19 @@ func TestBoskosPoolIsAWholeWord(t *testing.T) {
 	}
 }
 
+func TestAnOptOutByNameReachesAJobThatIsTried(t *testing.T) {
+	config, err := Parse([]byte("clusters: {default: {policy: {enabled: true}}}\noptOut: {once: {namePattern: '^deploy$'}}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]bool{"deploy": true, "unit": false} {
+		spec := &prowv1.ProwJobSpec{Job: "try-" + name, Agent: prowv1.KubernetesAgent}
+		if got := config.For(Job{Annotations: map[string]string{"bowsprit.dev/trial-of": name}, Spec: spec}); got.OptedOut != want {
+			t.Errorf("%s has the policy %+v", name, got)
+		}
+	}
+}
+
 func TestUnreadableAnnotationLeavesTheJobToProw(t *testing.T) {
 	config := Config{Clusters: map[string]Cluster{"default": {}}}
 	job := Job{Spec: &prowv1.ProwJobSpec{Agent: prowv1.KubernetesAgent}}

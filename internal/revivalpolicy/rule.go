@@ -1,12 +1,15 @@
 package revivalpolicy
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
 // Rule opts out the jobs that meet all of its conditions.
@@ -27,7 +30,9 @@ func (r Rule) Matches(job Job, trusted bool) bool {
 	if r.Trusted != nil && *r.Trusted != trusted {
 		return false
 	}
-	if r.NamePattern != nil && !r.NamePattern.MatchString(job.Spec.Job) {
+	// What must not run twice must not when it is tried either, under another name.
+	realName := cmp.Or(job.Annotations[names.TrialAnnotation], job.Spec.Job)
+	if r.NamePattern != nil && !r.NamePattern.MatchString(job.Spec.Job) && !r.NamePattern.MatchString(realName) {
 		return false
 	}
 	return r.BoskosPool == "" || mentions(job.Spec.PodSpec, r.BoskosPool)

@@ -10,11 +10,14 @@ import (
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/operator"
+	"github.com/bowsprit-ci/bowsprit/test/internal/standin/github"
 )
 
 var (
 	shared = labtest.Shared{Setup: install, Deck: true}
 	stage  *Stage
+	// vault is the repo of the jobs that are rehearsed.
+	vault *github.Repo
 )
 
 func TestMain(m *testing.M) {
@@ -40,9 +43,12 @@ func install(ctx context.Context, l *lab.Lab) (err error) {
 	for _, name := range tideRepos {
 		err = errors.Join(err, l.Repo.Write("jobs/example/"+name+"/jobs.cue", []byte(tideJobs)))
 	}
-	if err == nil {
-		stage, err = Install(ctx, l)
+	if err := errors.Join(err, l.Repo.Write(vaultFile, []byte(vaultJobs)), l.Repo.Write(ownFile, []byte(ownJobs))); err != nil {
+		return err
+	} else if stage, err = Install(ctx, l); err != nil {
+		return err
 	}
+	vault, err = l.GitHub.AddRepo(ctx, "example/vault")
 	return err
 }
 

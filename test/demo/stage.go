@@ -28,6 +28,9 @@ var additions embed.FS
 type Stage struct {
 	*lab.Lab
 	service, build *lab.Cluster
+	// fleet is the workspace's repo on GitHub, and workspace is what that began with.
+	fleet     *github.Repo
+	workspace github.Files
 
 	mu          sync.Mutex
 	undelivered error
@@ -47,7 +50,12 @@ func Install(ctx context.Context, l *lab.Lab) (*Stage, error) {
 		defer s.mu.Unlock()
 		s.undelivered = errors.Join(s.undelivered, err)
 	})
-	return s, operator.InstallExample(ctx, l)
+	if s.fleet, err = l.GitHub.AddRepo(ctx, "example/fleet"); err != nil {
+		return nil, err
+	} else if err := operator.InstallExample(ctx, l); err != nil {
+		return nil, err
+	}
+	return s, s.hostFleet(ctx)
 }
 
 // await adds what went wrong between GitHub and Prow to the error of a wait.
@@ -64,8 +72,8 @@ func (s *Stage) await(ctx context.Context, what string, check func() error) erro
 // choice picks runs.
 type choice func(*prowv1.ProwJob) bool
 
-func named(job string, kind prowv1.ProwJobType) choice {
-	return func(run *prowv1.ProwJob) bool { return run.Spec.Job == job && run.Spec.Type == kind }
+func presubmitNamed(job string) choice {
+	return func(run *prowv1.ProwJob) bool { return run.Spec.Job == job && run.Spec.Type == prowv1.PresubmitJob }
 }
 
 func (s *Stage) runs(ctx context.Context, chosen choice) ([]prowv1.ProwJob, error) {

@@ -41,7 +41,7 @@ type story struct {
 // Tell plays the story. It says each thing once it has seen it happen, and fails if the system does otherwise.
 func (s *Stage) Tell(ctx context.Context, say func(who, what string)) error {
 	t := &story{Stage: s, say: say}
-	for _, act := range []func(context.Context) error{t.addJobs, t.openPull, t.loseNode, t.merge, t.removeBusyNode} {
+	for _, act := range []func(context.Context) error{t.addJobs, t.openPull, t.loseNode, t.merge, t.removeBusyNode, t.rehearse} {
 		if err := act(ctx); err != nil {
 			return err
 		}
@@ -96,7 +96,7 @@ func (s *story) openPull(ctx context.Context) error {
 }
 
 func (s *story) loseNode(ctx context.Context) error {
-	_, pod, err := s.awaitRunning(ctx, named(presubmit, prowv1.PresubmitJob), "")
+	_, pod, err := s.awaitRunning(ctx, presubmitNamed(presubmit), "")
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (s *story) loseNode(ctx context.Context) error {
 	instance := drainplan.InstanceID(node.Spec.ProviderID)
 	s.SQS.Send(operator.QueueURL, sqs.SpotWarning(instance, time.Now()))
 	s.say("EC2", "warns that it will reclaim "+instance)
-	run, pod, err := s.awaitRunning(ctx, named(presubmit, prowv1.PresubmitJob), node.Name)
+	run, pod, err := s.awaitRunning(ctx, presubmitNamed(presubmit), node.Name)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"testing"
 
-	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
@@ -40,7 +39,7 @@ func TestStory(t *testing.T) {
 }
 
 func checkDeck(t *testing.T) {
-	runs, err := stage.runs(t.Context(), named(presubmit, prowv1.PresubmitJob))
+	runs, err := stage.runs(t.Context(), presubmitNamed(presubmit))
 	if err != nil || len(runs) != 1 {
 		t.Fatalf("%s ran %d times: %v", presubmit, len(runs), err)
 	}

@@ -45,6 +45,6 @@ func newRootCommand() *cobra.Command {
   bowsprit-controller removal --namespace bowsprit --cluster eks-prow-build-cluster`,
 		SilenceUsage: true, SilenceErrors: true, CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
-	root.AddCommand(revivalCommand(), removalCommand(), artifactsCommand())
+	root.AddCommand(revivalCommand(), removalCommand(), rehearsalCommand(), artifactsCommand())
 	return root
 }

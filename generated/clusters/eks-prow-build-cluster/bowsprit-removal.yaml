@@ -244,6 +244,7 @@ spec:
         app.kubernetes.io/part-of: bowsprit
       annotations:
         bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-eks-prow-build-cluster-removal
+        bowsprit.dev/role-by: pod-identity
     spec:
       volumes:
       - name: policy

@@ -114,6 +114,7 @@ spec:
         app.kubernetes.io/name: cluster-autoscaler
       annotations:
         bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-eks-prow-trusted-autoscaler
+        bowsprit.dev/role-by: pod-identity
         cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     spec:
       containers:

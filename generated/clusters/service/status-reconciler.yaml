@@ -59,6 +59,7 @@ spec:
         app.kubernetes.io/part-of: prow
       annotations:
         bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-service-status-reconciler
+        bowsprit.dev/role-by: pod-identity
     spec:
       volumes:
       - name: scratch

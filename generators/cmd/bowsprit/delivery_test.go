@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/prow/pkg/config"
 	"sigs.k8s.io/yaml"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 	"github.com/bowsprit-ci/bowsprit/internal/version"
 )
 
@@ -61,7 +61,7 @@ func delivered(t *testing.T, root string) (shardOf map[string]string, deployment
 			if err := yaml.UnmarshalStrict([]byte(text), &file); err != nil {
 				t.Fatal(err)
 			}
-			for _, job := range prowform.Jobs(&file) {
+			for _, job := range prowjob.Jobs(&file) {
 				shardOf[job.Repo+" "+job.Base().Name] = shard.Name
 			}
 		}

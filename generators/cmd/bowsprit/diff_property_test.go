@@ -9,9 +9,9 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/diff"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // disturb removes, moves or alters one value. Some of that matters to Prow, and some does not.

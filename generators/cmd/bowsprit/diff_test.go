@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // plainGit keeps the settings of whoever runs the tests out of them.
@@ -91,7 +91,7 @@ func checkCorpusDiff(t *testing.T, original, root string) {
 		t.Fatal(err)
 	}
 	want, got := map[string]int{}, map[string]int{}
-	for _, j := range prowform.Jobs(&loadProw(t, filepath.Join(original, "config.yaml"), filepath.Join(original, "jobs")).JobConfig) {
+	for _, j := range prowjob.Jobs(&loadProw(t, filepath.Join(original, "config.yaml"), filepath.Join(original, "jobs")).JobConfig) {
 		if j.Base().Labels[preset] == "true" {
 			want[fmt.Sprint(job{j.Base().Name, j.Kind().Noun(), j.Repo, j.Brancher().Branches})]++
 		}

@@ -16,13 +16,13 @@ import (
 	"sigs.k8s.io/prow/pkg/config"
 	"sigs.k8s.io/yaml"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/prow"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // TestEveryProwFieldCanBeSet fills each of Prow's job types by reflection, writes it as CUE, and
@@ -32,7 +32,7 @@ func TestEveryProwFieldCanBeSet(t *testing.T) {
 	for _, kind := range job.Kinds {
 		// One field of an exclusive group at a time.
 		for choice := range len(job.Schedules) {
-			filled := prowform.NewJob(kind, "acme/app")
+			filled := prowjob.New(kind, "acme/app")
 			fill(reflect.ValueOf(filled.Value()).Elem(), "", nil)
 			want, err := tree.FromGo(filled.Value())
 			if err != nil {
@@ -79,7 +79,7 @@ func renderOneJob(t *testing.T, kind job.Kind, written *tree.Node) *tree.Node {
 	if err := yaml.UnmarshalStrict(files[prow.JobPath(fleet, fleet.Jobs[0])], &read); err != nil {
 		t.Fatal(err)
 	}
-	got, err := tree.FromGo(prowform.Jobs(&read)[0].Value())
+	got, err := tree.FromGo(prowjob.Jobs(&read)[0].Value())
 	if err != nil {
 		t.Fatal(err)
 	}

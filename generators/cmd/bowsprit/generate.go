@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/prow"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace/scaffold"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 func newGenerateCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer/record"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 func newImportCommand() *cobra.Command {

@@ -12,12 +12,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/prow/pkg/repoowners"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/rules"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 func TestImport(t *testing.T) { runOverEmptyWorkspace(t, "testdata/import") }
@@ -118,7 +118,7 @@ func checkNewBranchIsOneEdit(t *testing.T, imported string) {
 	const lists = "jobs/kubernetes-sigs/jobset/lists.cue"
 	writeTree(t, root, map[string]string{lists: strings.Replace(readTree(t, filepath.Join(root, filepath.Dir(lists)))["lists.cue"], `"release-0.12"]`, `"release-0.12", "release-0.13"]`, 1)})
 	var last, next []string
-	for _, j := range prowform.Jobs(&generateAndCheck(t, root).JobConfig) {
+	for _, j := range prowjob.Jobs(&generateAndCheck(t, root).JobConfig) {
 		fields, _ := tree.FromGo(j.Value())
 		switch name := j.Base().Name; {
 		case !strings.Contains(name, "jobset"):

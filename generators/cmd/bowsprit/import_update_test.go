@@ -14,13 +14,13 @@ import (
 	"testing"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/imageref"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/yamlsource"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // installation is job files that a test edits as their owners would.
@@ -194,7 +194,7 @@ func checkUpdates(t *testing.T, original, imported, presubmit string, seed uint6
 
 		t.Log(run(t, root, "bowsprit", "import", "--update", "--jobs", jobs))
 		want := loadProw(t, filepath.Join(source, "config.yaml"), jobs)
-		for _, j := range prowform.Jobs(&want.JobConfig) {
+		for _, j := range prowjob.Jobs(&want.JobConfig) {
 			if j.Base().Name == presubmit {
 				j.Base().MaxConcurrency = 77
 			}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/interrupt"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/internal/version"
 )
 
@@ -61,7 +61,7 @@ func newRootCommand() *cobra.Command {
 	root.SetVersionTemplate("bowsprit {{.Version}}\n")
 	root.PersistentFlags().StringVarP(&dir, "directory", "C", ".", "run as if started in `DIR`")
 	root.AddCommand(
-		newInitCommand(), newImportCommand(), newGenerateCommand(), newCheckCommand(), newExplainCommand(),
+		newInitCommand(), newImportCommand(), newGenerateCommand(), newCheckCommand(), newExplainCommand(), newTryCommand(),
 		newDrainCommand(), newStatusCommand(), newMigrateCommand(), newHealthCommand(), newConnectCommand(), newDoctorCommand(),
 		newDiffCommand(), newCommentCommand(), newReleaseCommand(), newBumpCommand(), newUpgradeCommand(), newVersionCommand(),
 	)

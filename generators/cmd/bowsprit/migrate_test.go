@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 const (
@@ -50,14 +50,14 @@ func TestMigrateCorpus(t *testing.T) {
 	}
 	root := initWorkspace(t, map[string]string{"clusters/go.cue": fmt.Sprintf("package clusters\nclusters: %q: setGOMAXPROCS: true", eks)})
 	run(t, root, "bowsprit", "import", "--convert", "all", "--jobs", before, "--prow-config", filepath.Join(original, "config.yaml"), "--plugins", filepath.Join(original, "plugins.yaml"))
-	ready := checkVerdicts(t, run(t, root, "bowsprit", "migrate", "plan", "--to", eks, "--format", "json"), prowform.Jobs(&today.JobConfig))
+	ready := checkVerdicts(t, run(t, root, "bowsprit", "migrate", "plan", "--to", eks, "--format", "json"), prowjob.Jobs(&today.JobConfig))
 
 	run(t, root, "bowsprit", "migrate", "apply", "--to", eks)
 	run(t, root, "bowsprit", "generate")
 	run(t, root, "bowsprit", "check")
 	want, got := loadProw(t, filepath.Join(original, "config.yaml"), before), loadGenerated(t, root)
 	moved, movedJobs := map[string]int{}, map[string]bool{}
-	for _, j := range prowform.Jobs(&got.JobConfig) {
+	for _, j := range prowjob.Jobs(&got.JobConfig) {
 		if j.Base().Cluster == eks {
 			moved[j.Base().Name]++
 			movedJobs[jobKey(j)] = true
@@ -69,7 +69,7 @@ func TestMigrateCorpus(t *testing.T) {
 	if diff := cmp.Diff(ready, moved); diff != "" {
 		t.Errorf("(-ready +moved):\n%s", diff)
 	}
-	for _, j := range slices.Concat(prowform.Jobs(&want.JobConfig), prowform.Jobs(&got.JobConfig)) {
+	for _, j := range slices.Concat(prowjob.Jobs(&want.JobConfig), prowjob.Jobs(&got.JobConfig)) {
 		for i := range j.Base().Spec.Containers {
 			if c := &j.Base().Spec.Containers[i]; movedJobs[jobKey(j)] {
 				j.Base().Cluster, c.Env = "", append([]corev1.EnvVar{}, slices.DeleteFunc(c.Env, isGOMAXPROCS)...)
@@ -88,7 +88,7 @@ func TestMigrateCorpus(t *testing.T) {
 func isGOMAXPROCS(v corev1.EnvVar) bool { return v.Name == "GOMAXPROCS" }
 
 // checkVerdicts returns how many jobs of each name are ready.
-func checkVerdicts(t *testing.T, planJSON string, today []prowform.Job) (ready map[string]int) {
+func checkVerdicts(t *testing.T, planJSON string, today []prowjob.Job) (ready map[string]int) {
 	var plan struct {
 		Jobs []struct {
 			Name, Cluster, Verdict string

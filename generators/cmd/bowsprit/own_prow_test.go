@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/prow/pkg/github"
 	"sigs.k8s.io/prow/pkg/plugins"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // mergedChanges is as much of GitHub as config-updater uses.
@@ -100,7 +100,7 @@ func (p *ownProw) wantJobs(t *testing.T, want map[string][]string) {
 	}
 	writeTree(t, mount, files)
 	got := map[string][]string{}
-	for _, j := range prowform.Jobs(&loadProw(t, filepath.Join(p.repo, "config.yaml"), mount).JobConfig) {
+	for _, j := range prowjob.Jobs(&loadProw(t, filepath.Join(p.repo, "config.yaml"), mount).JobConfig) {
 		var names []string
 		for _, variable := range j.Base().Spec.Containers[0].Env {
 			names = append(names, variable.Name)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // What the manual lets a fork differ in. The loader derives the trigger and rerun command from the name.
@@ -49,8 +49,8 @@ func checkCorpusCut(t *testing.T, imported string) {
 	after := generateAndCheck(t, root)
 
 	stem := regexp.MustCompile(`-(master|1-38|beta)$`)
-	forks := map[string]prowform.Job{}
-	for _, j := range prowform.Jobs(&after.JobConfig) {
+	forks := map[string]prowjob.Job{}
+	for _, j := range prowjob.Jobs(&after.JobConfig) {
 		fields, _ := tree.FromGo(j.Value())
 		if strings.Contains(string(fields.Without("skip_branches").JSON()), "1.38") || strings.HasSuffix(j.Base().Name, "-1-38") ||
 			len(j.Brancher().Branches) == 1 && j.Brancher().Branches[0] == `^release-1\.38$` {
@@ -58,7 +58,7 @@ func checkCorpusCut(t *testing.T, imported string) {
 		}
 	}
 	compared := 0
-	for _, original := range prowform.Jobs(&before.JobConfig) {
+	for _, original := range prowjob.Jobs(&before.JobConfig) {
 		fork, found := forks[original.Repo+" "+stem.ReplaceAllString(original.Base().Name, "")]
 		if !found || original.Base().Annotations["fork-per-release"] != "true" {
 			continue
@@ -72,7 +72,7 @@ func checkCorpusCut(t *testing.T, imported string) {
 			}
 		}
 	}
-	added := len(prowform.Jobs(&after.JobConfig)) - len(prowform.Jobs(&before.JobConfig))
+	added := len(prowjob.Jobs(&after.JobConfig)) - len(prowjob.Jobs(&before.JobConfig))
 	t.Logf("the cut adds %d jobs", added)
 	if compared != added || added < 50 {
 		t.Errorf("compared %d forks of the %d that were added", compared, added)

@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 func TestRoutineEditScripts(t *testing.T) { runOverEmptyWorkspace(t, "testdata/edits") }
@@ -42,7 +42,7 @@ func generateAndCheck(t *testing.T, root string) *config.Config {
 
 // withPlainBranches drops the skip_branches that are there only for Prow's comparison of siblings, and match no branch.
 func withPlainBranches(loaded *config.Config) *config.Config {
-	for _, j := range prowform.Jobs(&loaded.JobConfig) {
+	for _, j := range prowjob.Jobs(&loaded.JobConfig) {
 		plain := config.Brancher{Branches: j.Brancher().Branches}
 		for _, expression := range j.Brancher().SkipBranches {
 			if !strings.HasPrefix(expression, `^\^`) {
@@ -139,7 +139,7 @@ func TestOneLineEditsOfTheExampleFleet(t *testing.T) {
 		}
 		writeTree(t, root, map[string]string{name: strings.Replace(text, change[0], change[1], 1)})
 	}
-	for _, j := range prowform.Jobs(&want.JobConfig) {
+	for _, j := range prowjob.Jobs(&want.JobConfig) {
 		container := &j.Base().Spec.Containers[0]
 		container.Image = strings.Replace(container.Image, "golang:1.27", "golang:1.28", 1)
 		if slices.Equal(j.Brancher().Branches, []string{`^release-1\.1$`}) {

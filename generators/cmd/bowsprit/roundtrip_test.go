@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/prow/pkg/config"
 	"sigs.k8s.io/prow/pkg/plugins"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // These comparisons use Prow's loader and go-cmp alone, so that they share no mistake with the
@@ -49,13 +49,13 @@ func loadGenerated(t failer, root string) *config.Config {
 	return loadProw(t, filepath.Join(root, "generated/prow/config.yaml"), filepath.Join(root, "generated/prow/jobs"))
 }
 
-func jobKey(j prowform.Job) string {
+func jobKey(j prowjob.Job) string {
 	return fmt.Sprint(j.Kind(), j.Repo, j.Base().Name, j.Brancher().Branches, j.Brancher().SkipBranches)
 }
 
-func indexJobs(c *config.Config) map[string]prowform.Job {
-	jobs := map[string]prowform.Job{}
-	for _, j := range prowform.Jobs(&c.JobConfig) {
+func indexJobs(c *config.Config) map[string]prowjob.Job {
+	jobs := map[string]prowjob.Job{}
+	for _, j := range prowjob.Jobs(&c.JobConfig) {
 		jobs[jobKey(j)] = j
 	}
 	return jobs

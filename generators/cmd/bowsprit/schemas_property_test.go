@@ -15,12 +15,12 @@ import (
 	"sigs.k8s.io/prow/pkg/config"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/shape"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/rules"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/schema"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 var schemasSeed = flag.Int("schemas.seed", 1, "the seed of the values that TestCUEAndBowspritAgree tries")

@@ -7,9 +7,9 @@ import (
 
 	"cuelang.org/go/cue/ast"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/cuetext"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // ErrComputed means that there is no text to change.

@@ -3,7 +3,7 @@ package edit
 import (
 	"testing"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // The other field comes from the constraint, which applies only while the job is declared.

@@ -8,14 +8,14 @@ import (
 
 	"cuelang.org/go/cue/ast"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/parallel"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/rules"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/cuetext"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/parallel"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // keepRules excuses in a job what was excused in its origin, and drops the excuses that the change

@@ -5,9 +5,9 @@ import (
 
 	"cuelang.org/go/cue/ast"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // RestateBody takes all the jobs of one comprehension's body, and for each what Restate takes. It makes in

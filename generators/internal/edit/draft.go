@@ -11,13 +11,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/cuetext"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Draft is a workspace while it is edited. Nothing reaches the disk before Write.

@@ -6,9 +6,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // links maps each symbolic link to the file that it leads to. Folders share a file in this way,

@@ -6,9 +6,9 @@ import (
 
 	"cuelang.org/go/cue/ast"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/cuetext"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // replaceValue changes a plain list item by item, which keeps the comments in it.

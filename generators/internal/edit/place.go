@@ -6,9 +6,9 @@ import (
 	"path"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/cuetext"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // placeJobs makes the renames and the copies. A loop goes on making its keys, so a job that it makes cannot be

@@ -8,10 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // shortenLoops removes jobs as a person would, by dropping an item from the list that their loop goes over.

@@ -11,7 +11,7 @@ import (
 	"cuelang.org/go/cue/format"
 	"cuelang.org/go/cue/parser"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 const byteOrderMark = "\ufeff"

@@ -7,8 +7,12 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/instance"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 func checkNetworkRange(text string) error {
@@ -61,6 +65,32 @@ func checkInModule(cluster *Cluster, n *tree.Node, report diag.Reporter) {
 	}
 	if cluster.EKS.Create && firstNodes == 0 && !cluster.InAutoMode() {
 		report.Errorf(written.Pos, "eks", `the new cluster would have no node for its own programs; give it a node group with a min, or set karpenter: mode: "auto"`)
+	}
+}
+
+// checkFirstNodes knows every node of a cluster that the module makes with groups alone.
+func (b *builder) checkFirstNodes(cluster *Cluster) {
+	if cluster.AWS == nil || !cluster.EKS.Create || cluster.Karpenter != nil {
+		return
+	}
+	need := func(what, arch string, selector map[string]string, tolerations []corev1.Toleration) {
+		hasNodes := false
+		for _, group := range cluster.NodeGroups {
+			hasNodes = hasNodes || group.Min > 0
+			isSelected := labels.SelectorFromValidatedSet(writtenLabels(selector)).Matches(labels.Set(group.Labels))
+			if group.Min > 0 && isSelected && Untolerated(tolerations, group.Taints) == "" && (arch == "" || arch == instance.Arch(group.InstanceType)) {
+				return
+			}
+		}
+		if hasNodes { // Having none at all is an error already.
+			b.findings.About(diag.Subject{}).ByRule(SettingsAgree).Warnf(cluster.Pos, "", "%s could not start on %s; it takes a group with a min that suits its nodeSelector and tolerations", what, cluster.Name)
+		}
+	}
+	if in := b.fleet.Installation; in != nil && cluster.RunsProw() {
+		need("Prow, which needs amd64,", "amd64", in.NodeSelector, in.Tolerations)
+	}
+	if cluster.Autoscaled() && cluster.RunsAutoscaler() {
+		need("the autoscaler", "", cluster.Autoscaler.NodeSelector, cluster.Autoscaler.Tolerations)
 	}
 }
 

@@ -12,10 +12,10 @@ import (
 	"sigs.k8s.io/prow/pkg/config"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/internal/placement"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 	"github.com/bowsprit-ci/bowsprit/internal/revivalpolicy"
 )
 
@@ -134,7 +134,7 @@ func (b *builder) place(job *Job, cluster *Cluster, plank *config.Plank) {
 // roughRun has as much of a run as opt-out rules and affinity depend on. Prow's loader cannot make one yet, as it
 // reads what is rendered. It is nil for a job that the loader will refuse.
 func (b *builder) roughRun(job *Job, plank *config.Plank) *prowapi.ProwJob {
-	decoded := prowform.NewJob(job.Kind, job.Repo())
+	decoded := prowjob.New(job.Kind, job.Repo())
 	base := decoded.Base()
 	if job.ProwForm().Decode(decoded.Value()) != nil || base.Spec == nil || len(base.Spec.Containers) == 0 {
 		return nil

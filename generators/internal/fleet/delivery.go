@@ -7,10 +7,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/schema"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/internal/version"
 )
 
@@ -91,6 +91,9 @@ func (b *builder) addDelivery(pkg *tree.Node) {
 		fleet.Delivery.Pos = pkg.Get("delivery").Pos
 	}
 	b.addInstallation(pkg.Get("installation"))
+	for _, cluster := range fleet.Clusters {
+		b.checkFirstNodes(cluster)
+	}
 	b.checkArgoCD(pkg.Get("delivery", "argoCD"))
 	b.checkIngress(pkg.Get("installation", "ingress"))
 	b.addSecrets(pkg)

@@ -5,20 +5,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/repo"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Feature is a part of Prow that does nothing until the installation has a program, a flag or a right for it.
 type Feature string
 
-// The first four are also the names of their programs.
+// The first five are also the names of their programs.
 const (
 	Artifacts       Feature = "artifacts"
 	NeedsRebase     Feature = "needs-rebase"
 	Cherrypicker    Feature = "cherrypicker"
 	BranchProtector Feature = "branchprotector"
+	Rehearse        Feature = "rehearse"
 	SlackReports    Feature = "Slack reporting"
 	SlackEvents     Feature = "the slackevents plugin"
 	Rerun           Feature = "rerunning from Deck"
@@ -32,6 +33,9 @@ var ownFlags = map[Feature][2]string{
 
 // Serves reports whether the installation is rendered with a feature.
 func (f *Fleet) Serves(feature Feature) bool {
+	if feature == Rehearse {
+		return f.Rehearsal != nil && f.Service() != nil
+	}
 	// An older workspace may have set the feature up by its own manifests. None can have an ingress of ours.
 	return f.Wanted[feature] != nil && (f.Format >= load.WholeProwFormat || feature == Artifacts)
 }

@@ -6,13 +6,13 @@ import (
 
 	prowapi "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/repo"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Fleet is everything that a workspace describes. When Build reported errors it holds only the
@@ -44,6 +44,7 @@ type Fleet struct {
 	AWS             *AWS
 	ExternalSecrets *ExternalSecrets
 	Monitoring      *Monitoring
+	Rehearsal       *Rehearsal
 	// Revival is nil if no controller runs.
 	Revival         *Revival
 	ControllerImage string
@@ -145,6 +146,7 @@ func Build(loaded load.Loaded) (*Fleet, diag.List) {
 		cluster.Customized = loaded.Customized[cluster.Name]
 	}
 	b.addDelivery(packages[paths.Prow])
+	b.addRehearsal(packages[paths.Prow])
 	b.checkAgreement()
 	b.addJobsOnly(packages[paths.Prow], loaded.OtherJobs)
 	b.addJobFolders(loaded)

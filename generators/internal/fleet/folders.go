@@ -5,11 +5,11 @@ import (
 	"path"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/shape"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 func (b *builder) addJobFolders(loaded load.Loaded) {

@@ -3,9 +3,9 @@ package fleet
 import (
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/internal/version"
 )
 

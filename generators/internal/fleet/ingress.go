@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Ingress is Prow's address.
@@ -68,6 +68,8 @@ func (b *builder) checkIngress(written *tree.Node) {
 		report.Errorf(at("zone"), "zone", "it is the module that makes the certificate, and that takes aws in prow/")
 	case !strings.HasSuffix("."+ingress.Host, "."+ingress.Zone):
 		report.Errorf(at("zone"), "zone", "%s is not in %s", ingress.Host, ingress.Zone)
+	case ingress.ExternalDNS && ingress.Host == ingress.Zone:
+		report.Errorf(at("externalDNS"), "externalDNS", "at the top of a zone it could change every record there; use a host such as prow.%s", ingress.Zone)
 	}
 	if links := f.jobLinks(); links != nil && !strings.HasPrefix(links.Text+"/", f.ProwURL()+"/") {
 		b.findings.About(diag.Subject{}).ByRule(SettingsAgree).Warnf(links.Pos, "config.plank.job_url_prefix_config",

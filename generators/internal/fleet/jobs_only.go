@@ -1,11 +1,11 @@
 package fleet
 
 import (
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/repo"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/yamlsource"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // JobsOnly is the setting of a workspace that gives jobs to a Prow which is configured elsewhere.

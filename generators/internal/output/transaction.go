@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/interrupt"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // journalFile exists while an edit is being written. A killed edit is undone, not finished,

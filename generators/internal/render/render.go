@@ -2,7 +2,6 @@
 package render
 
 import (
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/parallel"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/argocd"
@@ -11,6 +10,7 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/monitoring"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/prow"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/terraform"
+	"github.com/bowsprit-ci/bowsprit/internal/base/parallel"
 )
 
 // Fleet returns every generated file, by its path under generated/.
@@ -23,6 +23,9 @@ func Fleet(model *fleet.Fleet) (output.Files, error) {
 		if cluster.Role != fleet.RoleExternal {
 			files = append(files, clusterFiles(model, cluster)...)
 		}
+	}
+	if model.Serves(fleet.Rehearse) {
+		files = append(files, rehearsalPolicy(model))
 	}
 	files = append(files, monitoring.Files(model)...)
 	if model.Delivery != nil {

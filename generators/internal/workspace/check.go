@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/parallel"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/manifests"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
@@ -17,6 +15,8 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/prow"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace/scaffold"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/parallel"
 )
 
 // Check builds a workspace, and makes the checks that generate leaves out.

@@ -3,9 +3,9 @@ package workspace
 import (
 	"maps"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/internal/revivalpolicy"
 )
 

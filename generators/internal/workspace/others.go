@@ -3,10 +3,10 @@ package workspace
 import (
 	"path"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 var generatedJobs = path.Join(output.Dir, paths.ProwJobs)

@@ -103,6 +103,10 @@ func (l *Lab) start(ctx context.Context, opts Options) error {
 	if l.Repo, err = gitrepo.Init(ctx, filepath.Join(l.Dir, "repo")); err != nil {
 		return err
 	}
+	// Bowsprit takes the fleet's name on GitHub from the end of its URL.
+	if err = l.Repo.Alias(filepath.Join(l.Dir, "example", "fleet")); err != nil {
+		return err
+	}
 	if l.ProwRepo, err = tools.prowRepo(ctx, filepath.Join(l.Dir, "prow")); err != nil {
 		return err
 	}

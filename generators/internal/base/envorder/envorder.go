@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/kubernetes/third_party/forked/golang/expansion"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Uses returns the names that the kubelet would look up in a value.

@@ -11,6 +11,7 @@ import (
 var (
 	held    sync.Mutex
 	scratch = map[string]bool{}
+	undoes  []func()
 )
 
 // ExitOnSignal must be called by main. Importing Prow installs a handler that swallows signals, so
@@ -24,6 +25,9 @@ func ExitOnSignal() {
 		for dir := range scratch {
 			_ = os.RemoveAll(dir)
 		}
+		for _, undo := range undoes {
+			undo()
+		}
 		number, _ := received.(syscall.Signal)
 		os.Exit(128 + int(number))
 	}()
@@ -33,6 +37,12 @@ func ExitOnSignal() {
 func Hold() (release func()) {
 	held.Lock()
 	return held.Unlock
+}
+
+// AtSignal has undo called before an exit on a signal.
+func AtSignal(undo func()) {
+	defer Hold()()
+	undoes = append(undoes, undo)
 }
 
 // Scratch has a folder removed on a signal, until the returned function removes it.

@@ -3,7 +3,7 @@ package shape
 import (
 	"cmp"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Defaulting returns a copy with a value for when none is given.

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Shape is the form that a value should have. The zero Shape accepts anything.

@@ -12,11 +12,11 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // Check works in memory, on the rendered files and the user's own under clusters/.

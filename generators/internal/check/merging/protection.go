@@ -7,7 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // Protects reports whether the branchprotector has GitHub enforce a policy on the branch.
@@ -39,7 +39,7 @@ func (p Policy) Includes(branch string) bool {
 func (p Policy) FilteredBranches() []string {
 	repo := p.repoProtection()
 	isPrefix := func(expression string) bool { return !strings.HasSuffix(expression, "$") }
-	return prowloader.PlainBranches(slices.DeleteFunc(slices.Concat(repo.Include, repo.Exclude), isPrefix))
+	return prowjob.PlainBranches(slices.DeleteFunc(slices.Concat(repo.Include, repo.Exclude), isPrefix))
 }
 
 // repoProtection is empty in an org that the settings do not list, as Prow leaves those alone.
@@ -70,7 +70,7 @@ func (p Policy) protectionRequires(job *config.Presubmit, branch string) bool {
 	if !p.Protects(branch) {
 		return false
 	}
-	if own := prowloader.PlainBranches(job.Branches); branch == AnyBranch && len(own) > 0 {
+	if own := prowjob.PlainBranches(job.Branches); branch == AnyBranch && len(own) > 0 {
 		runsOnlyThere := len(own) == len(job.Branches)
 		if runsOnlyThere && !slices.ContainsFunc(own, p.Includes) {
 			return false

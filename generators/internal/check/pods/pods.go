@@ -13,7 +13,7 @@ import (
 	"k8s.io/kubernetes/pkg/capabilities"
 	"sigs.k8s.io/prow/pkg/pod-utils/decorate"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 func init() {
@@ -22,7 +22,7 @@ func init() {
 }
 
 // Of takes a finalized job that has a pod spec. The pod shares parts with the job.
-func Of(job prowform.Job) (*corev1.Pod, error) {
+func Of(job prowjob.Job) (*corev1.Pod, error) {
 	run := job.Run()
 	run.Status.BuildID = "1"
 	pod, err := decorate.ProwJobToPod(run)

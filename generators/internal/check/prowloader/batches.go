@@ -13,14 +13,14 @@ import (
 
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/parallel"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/prow"
+	"github.com/bowsprit-ci/bowsprit/internal/base/parallel"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // Prow's loader uses one core, and slows with files times repos and with the square of a repo's jobs. So it
@@ -127,7 +127,7 @@ func loadAll(model *fleet.Fleet, files output.Files, scratch string, keep Keep) 
 func checkBetweenJobs(model *fleet.Fleet) error {
 	jobs := make([]Located, len(model.Jobs))
 	for i, j := range model.Jobs {
-		jobs[i].Job = prowform.NewJob(j.Kind, j.Repo())
+		jobs[i].Job = prowjob.New(j.Kind, j.Repo())
 		identifying := tree.NewMap("", tree.NewString("context", j.Context()), j.Fields.Get("branches"), j.Fields.Get("skip_branches"))
 		if err := job.Expand(j.Name, identifying).Decode(jobs[i].Value()); err != nil {
 			return refusal{err}

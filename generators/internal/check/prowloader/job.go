@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/prow/pkg/config"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // Finalizer applies Prow's defaults, presets and validation to one job at a time, with Prow's code.
@@ -24,8 +24,8 @@ func NewFinalizer(loaded *config.Config, presets []config.Preset) Finalizer {
 }
 
 // AsProwRunsIt returns a job with the defaults and presets of a loaded config.
-func AsProwRunsIt(loaded *config.Config, job *fleet.Job) (prowform.Job, error) {
-	final := prowform.NewJob(job.Kind, job.Repo())
+func AsProwRunsIt(loaded *config.Config, job *fleet.Job) (prowjob.Job, error) {
+	final := prowjob.New(job.Kind, job.Repo())
 	if err := job.ProwForm().Decode(final.Value()); err != nil {
 		return final, err
 	}
@@ -33,7 +33,7 @@ func AsProwRunsIt(loaded *config.Config, job *fleet.Job) (prowform.Job, error) {
 }
 
 // Finalize changes the job as the loader would, and returns the loader's complaints.
-func (f Finalizer) Finalize(job prowform.Job) (err error) {
+func (f Finalizer) Finalize(job prowjob.Job) (err error) {
 	defer recoverLoader(&err)
 	settings := f.settings
 	if job.Periodic != nil {

@@ -10,9 +10,9 @@ import (
 	_ "sigs.k8s.io/prow/pkg/hook/plugin-imports" // registers the plugins that hook has
 	"sigs.k8s.io/prow/pkg/plugins"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/internal/version"
 )
 

@@ -5,10 +5,10 @@ import (
 
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // trace finds everything that Prow refuses: in the settings, in each job, and between jobs.
@@ -24,7 +24,7 @@ func trace(fleet *fleet.Fleet, configPath, presetsPath string) diag.List {
 	finalizer := NewFinalizer(settings, settings.Presets)
 	var sound []Located
 	for _, source := range fleet.Jobs {
-		job := prowform.NewJob(source.Kind, source.Repo())
+		job := prowjob.New(source.Kind, source.Repo())
 		report := findings.About(diag.Job(source.Name))
 		if err := source.ProwForm().Decode(job.Value()); err != nil {
 			report.Errorf(source.Pos, "", "Prow cannot read it: %v", err)
@@ -40,7 +40,7 @@ func trace(fleet *fleet.Fleet, configPath, presetsPath string) diag.List {
 
 // Located is a finalized job and where it is written.
 type Located struct {
-	prowform.Job
+	prowjob.Job
 	Pos diag.Pos
 }
 

@@ -8,8 +8,8 @@ import (
 
 	"sigs.k8s.io/prow/pkg/labels"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/repo"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // labelsByPlugin is read from the plugins' source. One that ends in a slash stands for all that start so.

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/merging"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // checkCodeOwners warns of a CODEOWNERS that only asks for reviews, and lets a change merge without one.
@@ -19,7 +19,7 @@ func (c *checker) checkCodeOwners() {
 	if first == nil || c.fleet.OwnersFormat != fleet.GitHubOwners {
 		return
 	}
-	target, branch := c.ownRepo()
+	target, branch := c.fleet.OwnRepo()
 	if c.isExternal(target, "codeOwners") || merging.For(c.prow, target).RequiresCodeOwners(branch) {
 		return
 	}

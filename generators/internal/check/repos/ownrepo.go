@@ -2,33 +2,20 @@ package repos
 
 import (
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/merging"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/repo"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
-
-var gitHubRepo = regexp.MustCompile(`[:/]([\w-]+/[\w.-]+?)(?:\.git)?/?$`)
-
-// ownRepo returns where pull requests to the workspace itself merge, if that is known.
-func (c *checker) ownRepo() (target, branch string) {
-	if delivery := c.fleet.Delivery; delivery != nil {
-		if match := gitHubRepo.FindStringSubmatch(delivery.RepoURL); match != nil {
-			return match[1], delivery.Revision
-		}
-	}
-	return "", ""
-}
 
 // checkFleetRetested warns if Tide merges the workspace's pull requests by GitHub Actions alone.
 // When the base moves, Tide runs only Prow's jobs again.
 func (c *checker) checkFleetRetested() error {
-	target, branch := c.ownRepo()
+	target, branch := c.fleet.OwnRepo()
 	mergesThere := func(query *tree.Node) bool { return repo.MergesInto(query, branch) }
 	if target == "" || c.prow.InRepoConfigEnabled(target) || !slices.ContainsFunc(c.queriesFor(target), mergesThere) {
 		return nil
@@ -53,7 +40,7 @@ func (c *checker) checkFleetRetested() error {
 
 // checkDeliveryUnprotected warns if the branchprotector would close the branch that the workflow pushes to.
 func (c *checker) checkDeliveryUnprotected() {
-	target, _ := c.ownRepo()
+	target, _ := c.fleet.OwnRepo()
 	if target == "" || !c.fleet.Delivery.OnlyChecked || !c.fleet.Serves(fleet.BranchProtector) {
 		return
 	}

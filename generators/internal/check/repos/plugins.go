@@ -8,9 +8,9 @@ import (
 
 	"sigs.k8s.io/prow/pkg/labels"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/repo"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // gate is a plugin whose label is meant to decide whether a pull request merges.

@@ -10,9 +10,9 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/merging"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/repo"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // checkProtection asks Prow for the policies now: its loader accepts some that fail when they are applied.

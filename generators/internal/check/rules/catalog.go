@@ -2,7 +2,7 @@
 package rules
 
 import (
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // Rule is something that every job must keep. Users' files hold the names, so those never change.

@@ -9,8 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/envorder"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/pods"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 var (

@@ -10,8 +10,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 func presetDefined(j *Job) (found []Violation) {
@@ -74,7 +74,7 @@ func disjointBranches(j *Job) []Violation {
 		if other.Own == j.Own {
 			continue
 		}
-		for _, branch := range prowloader.PlainBranches(slices.Concat(j.Final.Brancher().Branches, other.Final.Brancher().Branches)) {
+		for _, branch := range prowjob.PlainBranches(slices.Concat(j.Final.Brancher().Branches, other.Final.Brancher().Branches)) {
 			if j.Final.Presubmit.CouldRun(branch) && other.Final.Presubmit.CouldRun(branch) {
 				return []Violation{{What: fmt.Sprintf("the job at %s has the same name, and both run on %s", other.Pos, branch), field: []string{"branches"}}}
 			}

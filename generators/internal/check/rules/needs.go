@@ -10,8 +10,8 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Need is a named thing, and where the job asks for it.

@@ -3,8 +3,8 @@ package rules
 import (
 	"testing"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 func TestViolationsSince(t *testing.T) {

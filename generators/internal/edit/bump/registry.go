@@ -14,8 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/imageref"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/parallel"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/parallel"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 const registryTimeout = 30 * time.Second

@@ -6,12 +6,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer/record"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // changePresent edits and removes what the workspace has. A folder that nobody has edited is written afresh

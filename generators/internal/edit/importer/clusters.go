@@ -10,13 +10,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/rules"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer/record"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/cuetext"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace/scaffold"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Cluster is a cluster that was declared external.

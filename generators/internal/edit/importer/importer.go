@@ -10,13 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer/record"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Input names an installation's files, of which any may be empty, and says what to do with them.

@@ -15,8 +15,8 @@ import (
 
 	"sigs.k8s.io/prow/pkg/repoowners"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // ownersFile is an OWNERS file of the source.

@@ -9,13 +9,13 @@ import (
 
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/parallel"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer/compose"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer/record"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
+	"github.com/bowsprit-ci/bowsprit/internal/base/parallel"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // workspaceItem has either a job or a preset.

@@ -9,15 +9,16 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/parallel"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer/record"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/parallel"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // finalizeOriginals has Prow apply its defaults and presets to the jobs as it read them, and
@@ -95,8 +96,8 @@ func (im *importer) atSourceLines(err error) error {
 // A difference is an error in a job that this import wrote, unless an edit that it kept is the reason.
 func (im *importer) proveJobs(imported *workspace.Built) error {
 	results := poolOf(itemsOf(imported.Fleet))
-	loaded := map[record.ID][]prowform.Job{}
-	for _, j := range prowform.Jobs(&imported.Prow.JobConfig) {
+	loaded := map[record.ID][]prowjob.Job{}
+	for _, j := range prowjob.Jobs(&imported.Prow.JobConfig) {
 		loaded[jobID(j)] = append(loaded[jobID(j)], j)
 	}
 	wanted := map[*sourceItem]*tree.Node{}

@@ -8,13 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/parallel"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer/record"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/yamlsource"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/parallel"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // Convert says which job files become CUE. The others are copied, and declared as YAML.
@@ -87,7 +88,7 @@ func presetID(labels map[string]string) record.ID {
 	return record.ID{Section: presetsSection, Name: strings.Join(pairs, ",")}
 }
 
-func jobID(j prowform.Job) record.ID {
+func jobID(j prowjob.Job) record.ID {
 	return record.ID{Section: string(j.Kind()), Repo: j.Repo, Name: j.Base().Name}
 }
 

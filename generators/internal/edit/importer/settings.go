@@ -10,9 +10,7 @@ import (
 	"sigs.k8s.io/prow/pkg/plugins"
 	"sigs.k8s.io/yaml"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/edit/importer/record"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
@@ -21,6 +19,8 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/yamlsource"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace/scaffold"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // settings is Prow's config.yaml or plugins.yaml, with its supplemental files merged in.

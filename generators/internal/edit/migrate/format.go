@@ -7,8 +7,8 @@ import (
 	"text/tabwriter"
 	"unicode"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 func totals(plan []Judgement) string {

@@ -7,9 +7,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/rules"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // The Kubernetes project gives a range for each kind of job. These are the tops, since too little memory breaks a job.

@@ -3,9 +3,9 @@ package release
 import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // place is where a job stands in CUE.

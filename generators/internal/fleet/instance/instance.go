@@ -73,6 +73,13 @@ func Arch(name string) string {
 	return "amd64"
 }
 
+var gpuFamily = regexp.MustCompile(`^(g|gr|p)\d`)
+
+// HasNvidiaGPU goes by the name too.
+func HasNvidiaGPU(name string) bool {
+	return gpuFamily.MatchString(name) && !strings.HasPrefix(name, "g4ad")
+}
+
 // Cores is the whole machine's count.
 func (t Type) Cores() int64 { return t.cores }
 

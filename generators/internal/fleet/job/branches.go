@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // BranchFields are the fields that hold branches.
@@ -60,14 +60,6 @@ func SkipSibling(job, sibling *tree.Node) *tree.Node {
 	job = job.Without()
 	job.Set(skip)
 	return job
-}
-
-// SiblingSkip returns what SkipSibling would add for a sibling's expression, or "" if that could match a real branch.
-func SiblingSkip(expression string) string {
-	if !strings.ContainsAny(expression, `^*?[\`) {
-		return ""
-	}
-	return exactly(expression)
 }
 
 // BranchAlsoMatched returns a branch that job names and that a pattern of other's matches too, or

@@ -3,7 +3,7 @@ package job
 import (
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Delta returns the least that a job must state so that, merged over what it inherits, it is want.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // NameOf returns the name in the key of a job or mount. Two of one name are told apart by a
@@ -18,7 +18,7 @@ func NameOf(key string) string {
 }
 
 // OwnFields are the settings of a job that Prow has no field for.
-var OwnFields = []string{"capacity", "revival", "waive", "setGOMAXPROCS"}
+var OwnFields = []string{"capacity", "revival", "rehearse", "waive", "setGOMAXPROCS"}
 
 // Expand turns a merged job, whose sizes are all written out, into Prow's form.
 func Expand(name string, job *tree.Node) *tree.Node {

@@ -3,7 +3,7 @@ package job
 import (
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Containers returns a job's first container, which is the job itself, and then the others of every kind.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/envorder"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 var (

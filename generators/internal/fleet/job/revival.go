@@ -2,10 +2,11 @@ package job
 
 import (
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
-// annotateOwnFields tells the revival controller of a job's own settings. Prow has no such fields, but copies
+// annotateOwnFields tells the controllers of a job's own settings. Prow has no such fields, but copies
 // annotations to each run.
 func annotateOwnFields(prowForm, job *tree.Node) {
 	annotate := func(key, value string) {
@@ -18,5 +19,8 @@ func annotateOwnFields(prowForm, job *tree.Node) {
 	}
 	if capacity := job.Get("capacity").Value(); capacity != "" {
 		annotate(v1alpha1.CapacityAnnotation, capacity)
+	}
+	if rehearse := job.Get("rehearse"); rehearse.Is(tree.Bool) {
+		annotate(names.RehearseAnnotation, rehearse.Text)
 	}
 }

@@ -8,27 +8,24 @@ package job
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/shape"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
-// Kind is a kind of job, named as the section that holds it.
-type Kind string
+// Kind is a kind of job.
+type Kind = prowjob.Kind
 
 // The kinds.
 const (
-	Presubmit  Kind = "presubmits"
-	Postsubmit Kind = "postsubmits"
-	Periodic   Kind = "periodics"
+	Presubmit  = prowjob.Presubmit
+	Postsubmit = prowjob.Postsubmit
+	Periodic   = prowjob.Periodic
 )
 
 // Kinds lists every kind, in the order of a job file.
-var Kinds = []Kind{Presubmit, Postsubmit, Periodic}
-
-// Noun names one job of the kind.
-func (k Kind) Noun() string { return strings.TrimSuffix(string(k), "s") }
+var Kinds = prowjob.Kinds
 
 // Shapes are the shapes of what users write under jobs/.
 type Shapes struct {

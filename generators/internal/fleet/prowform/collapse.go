@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/prow/pkg/config"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Collapse is the inverse of job.Expand. It takes the tree apart as it goes.

@@ -1,3 +1,4 @@
+// Package prowform reads jobs in Prow's YAML, and turns them into the form of package job.
 package prowform
 
 import (
@@ -7,11 +8,12 @@ import (
 	"sigs.k8s.io/prow/pkg/config"
 	"sigs.k8s.io/yaml"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/shape"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/yamlsource"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // File is the jobs and presets of one YAML file.
@@ -24,7 +26,7 @@ type File struct {
 
 // WrittenJob is a job as Prow read it, and the same in our form with nothing inherited.
 type WrittenJob struct {
-	Job
+	prowjob.Job
 	Fields *tree.Node
 	// Comments are all that its YAML has, so that none is lost on the way.
 	Comments []string
@@ -122,7 +124,7 @@ func ReadJobs(file *yamlsource.File, content *config.JobConfig, findings *diag.L
 		ignoredAt[finding.Pos] = finding
 	}
 	counts := map[list]int{}
-	for _, original := range Jobs(content) {
+	for _, original := range prowjob.Jobs(content) {
 		in := list{original.Kind(), original.Repo}
 		written := getFold(file.Root, string(original.Kind()))
 		if in.kind != job.Periodic {

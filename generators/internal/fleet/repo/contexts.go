@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Where config.yaml keeps the policies that Prow itself passes from the top to orgs, repos and branches.

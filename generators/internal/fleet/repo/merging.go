@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // byTarget is a setting that Tide looks up by repo, and failing that by org.

@@ -7,7 +7,7 @@ import (
 	"sigs.k8s.io/prow/pkg/plugins"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/shape"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // optionHome is where plugins.yaml keeps a plugin's options: in a list whose entries name their

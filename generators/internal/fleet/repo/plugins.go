@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // PluginTargets returns the orgs and repos that a plugins.yaml enables plugins for or excludes.

@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/prow/pkg/plugins"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/shape"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/schema"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // The sections of a level's settings.

@@ -3,9 +3,9 @@ package repo
 import (
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/schema"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // WithTestGrid lays a level's testgrid over the defaults of a kind of job. Each field becomes the

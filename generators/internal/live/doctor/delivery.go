@@ -8,12 +8,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/live/kube"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/argocd"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/gitrev"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // application has the parts of Argo CD's type that tell how it is doing.

@@ -13,8 +13,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 	"sigs.k8s.io/prow/pkg/config"
 	"sigs.k8s.io/prow/pkg/gcsupload"
@@ -23,8 +21,8 @@ import (
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/live/kube"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 const (
@@ -53,7 +51,9 @@ func (d *Doctor) RunJob(ctx context.Context, notes *kube.Printer) Report {
 		return d.report
 	}
 	describe := fmt.Sprintf("kubectl --context %s -n %s describe pod %s", cluster.Name, d.Fleet.PodNamespace(), job.Name)
-	if err := follow(ctx, service, job, notes); err != nil {
+	patient, cancel := context.WithTimeout(ctx, longestJob)
+	defer cancel()
+	if err := service.Follow(patient, job, notes); err != nil {
 		c.fail(describe, "it is still %s: %v", job.Status.State, err)
 	} else if job.Status.State != prowv1.SuccessState {
 		c.fail(describe, "it ended in %s: %s", job.Status.State, job.Status.Description)
@@ -74,24 +74,12 @@ func (d *Doctor) newJob(cluster *fleet.Cluster) (*prowv1.ProwJob, error) {
 			Image: "public.ecr.aws/docker/library/busybox:1.37", Command: []string{"echo", greeting}, Resources: corev1.ResourceRequirements{Requests: size, Limits: size},
 		}}},
 	}}
-	if err := prowloader.NewFinalizer(d.Prow, nil).Finalize(prowform.Job{Periodic: periodic}); err != nil {
+	if err := prowloader.NewFinalizer(d.Prow, nil).Finalize(prowjob.Job{Periodic: periodic}); err != nil {
 		return nil, err
 	}
 	job := pjutil.NewProwJob(pjutil.PeriodicSpec(*periodic), nil, nil, pjutil.RequireScheduling(d.Prow.Scheduler.Enabled))
 	job.Namespace, job.Spec.Report = d.Fleet.ProwNamespace(), false
 	return &job, nil
-}
-
-func follow(ctx context.Context, service *kube.Cluster, job *prowv1.ProwJob, notes *kube.Printer) error {
-	var shown string
-	return wait.PollUntilContextTimeout(ctx, time.Second, longestJob, true, func(ctx context.Context) (bool, error) {
-		err := service.Get(ctx, client.ObjectKeyFromObject(job), job)
-		if state := strings.TrimSuffix(string(job.Status.State)+": "+job.Status.Description, ": "); state != shown {
-			shown = state
-			notes.Linef("The job %s is in the state %s", job.Name, state)
-		}
-		return job.Complete(), err
-	})
 }
 
 func (d *Doctor) checkLog(ctx context.Context, cluster *fleet.Cluster, job *prowv1.ProwJob) {

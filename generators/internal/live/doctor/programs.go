@@ -13,12 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/live/kube"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/k8s"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // deployments returns those that are rendered for a cluster, with a replica or more.

@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/live/kube"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // Status is how a check came out. Programs depend on the values.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/live/kube"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // WriteJSON prints the report for programs.

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/prow/pkg/kube"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
+	"github.com/bowsprit-ci/bowsprit/internal/names"
 	"github.com/bowsprit-ci/bowsprit/internal/placement"
 )
 
@@ -49,12 +50,12 @@ func (r jobRun) Duration() time.Duration { return r.End.Sub(r.Start) }
 // Plank's words for a pod that was taken away.
 var lossDescriptions = []string{"Pod got deleted unexpectedly", "Job pod was evicted", "Job pod reached max revivals"}
 
-// runOf returns false for a job that is still running, or that was called off.
+// runOf returns false for a job that is still running, that was called off, or that was only tried.
 func runOf(job *prowv1.ProwJob) (jobRun, bool) {
 	status := job.Status
 	timedOut := status.State == prowv1.AbortedState && status.Description == "Pod running timeout."
 	hasResult := timedOut || slices.Contains([]prowv1.ProwJobState{prowv1.SuccessState, prowv1.FailureState, prowv1.ErrorState}, status.State)
-	if status.CompletionTime == nil || !hasResult {
+	if status.CompletionTime == nil || !hasResult || job.Annotations[names.TrialAnnotation] != "" {
 		return jobRun{}, false
 	}
 	placement.Restore(job) // A size is judged as it was written.

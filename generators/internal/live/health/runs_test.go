@@ -62,6 +62,13 @@ func TestOutcomes(t *testing.T) {
 	}
 }
 
+func TestAJobThatWasOnlyTriedIsNoRun(t *testing.T) {
+	tried := strings.Replace(item("a", "failure", "", ""), `"annotations": {`, `"annotations": {"bowsprit.dev/trial-of": "unit", `, 1)
+	if runs, err := parseRuns("runs", []byte(list(tried, item("b", "failure", "", "")))); err != nil || len(runs) != 1 {
+		t.Errorf("got %v (%v), want only b", runs, err)
+	}
+}
+
 func TestSnapshotsAsPeopleSaveThem(t *testing.T) {
 	clean := list(item("a", "success", "", ""), item("b", "failure", "", ""))
 	want, err := readText(t, clean)

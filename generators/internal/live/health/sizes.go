@@ -8,8 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/rules"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // The findings on a size. Programs depend on the words.

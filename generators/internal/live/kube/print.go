@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"text/tabwriter"
 	"unicode"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // Escape spells out each character that is not plain text, so that what others have written in a
@@ -20,6 +21,7 @@ func Escape(text string) string {
 type Printer struct {
 	To  io.Writer
 	Err error
+	mu  sync.Mutex
 }
 
 // Linef prints one line.
@@ -45,6 +47,8 @@ func (p *Printer) Table(rows [][]string) {
 }
 
 func (p *Printer) write(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.Err == nil {
 		_, p.Err = io.WriteString(p.To, text)
 	}

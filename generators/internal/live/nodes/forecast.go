@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/live/kube"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/internal/drainplan"
 )
 

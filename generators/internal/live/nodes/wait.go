@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/live/kube"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 const (

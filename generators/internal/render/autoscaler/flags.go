@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/k8s"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 

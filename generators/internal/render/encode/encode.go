@@ -9,8 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // File is one output, not yet encoded, so that the encoding can be spread over the processors.

@@ -111,6 +111,9 @@ func events(model *fleet.Fleet) []string {
 			}
 		}
 	}
+	if model.Serves(fleet.Rehearse) {
+		wanted.Insert(prow.RehearsalEvents...)
+	}
 	for _, plugin := range model.ExternalPlugins() {
 		for _, event := range plugin.Get("events").Each() {
 			wanted.Insert(event.Text)

@@ -58,6 +58,9 @@ func PodTemplate(meta metav1.ObjectMeta, identity fleet.Identity, pod corev1.Pod
 	template := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: meta.Labels}, Spec: pod}
 	if identity.ARN != "" {
 		template.Annotations = map[string]string{PodRoleAnnotation: identity.ARN}
+		if !identity.ByIRSA { // A pod must also start again to get the same role in the other way.
+			template.Annotations[PodRoleAnnotation+"-by"] = "pod-identity"
+		}
 	}
 	return template
 }

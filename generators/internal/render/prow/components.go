@@ -108,6 +108,10 @@ var components = []component{{
 }, {
 	name: string(fleet.BranchProtector), optional: true, needs: needsConfig | needsGitHub, args: []string{"--confirm"},
 	schedule: "54 * * * *",
+}, {
+	name: string(fleet.Rehearse), optional: true, needs: needsGitHub | needsWebhookSecret,
+	serves: 8888, probePort: 8888, probePath: "/healthz",
+	rules: k8s.ProwJobRules(k8s.ReadVerbs + " create patch"),
 }}
 
 // componentsOf returns the programs that the fleet runs, with what its settings add to them.

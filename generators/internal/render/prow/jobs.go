@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 func jobFiles(model *fleet.Fleet) (files []encode.File) {

@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 const (

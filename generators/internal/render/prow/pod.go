@@ -38,8 +38,11 @@ func (c component) pod(model *fleet.Fleet, cluster *fleet.Cluster, program Progr
 	}}
 	b.NodeSelector = labels.Merge(installation.NodeSelector, labels.Set{corev1.LabelArchStable: "amd64"})
 	b.Tolerations = installation.Tolerations
-	if c.name == string(fleet.Artifacts) {
+	switch fleet.Feature(c.name) {
+	case fleet.Artifacts:
 		b.Container.Image, b.Container.Args = model.ControllerImage, []string{"artifacts", "--bucket=" + installation.Bucket, "--address=:8888"}
+	case fleet.Rehearse:
+		b.Container.Image, b.Container.Args = model.ControllerImage, rehearsalArgs(model)
 	}
 	for _, arg := range c.args {
 		b.Container.Args = append(b.Container.Args, strings.Replace(arg, "BUCKET", "s3://"+installation.Bucket+"/"+names.StateFolder, 1))

@@ -11,7 +11,7 @@ import (
 func Files(model *fleet.Fleet) []encode.File {
 	files := []encode.File{
 		encode.YAML(paths.ProwConfig, settingsHeader(model.Config, model.WrittenConfig), effectiveConfig(model)),
-		encode.YAML(paths.ProwPlugins, settingsHeader(model.Plugins, model.WrittenPlugins), model.Plugins),
+		encode.YAML(paths.ProwPlugins, settingsHeader(model.Plugins, model.WrittenPlugins), effectivePlugins(model)),
 		presetsFile(model),
 	}
 	return append(files, jobFiles(model)...)

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/encode"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 
@@ -35,6 +35,9 @@ func effectiveConfig(model *fleet.Fleet) *tree.Node {
 	if model.Installation != nil && model.Installation.PrivateRepos != nil {
 		config = withCloning(model.Installation.PrivateRepos, config)
 	}
+	if model.Serves(fleet.Rehearse) {
+		config = withRehearsalContexts(model, config)
+	}
 	return config
 }
 
@@ -47,6 +50,11 @@ func with(n, value *tree.Node, keys ...string) *tree.Node {
 	changed := n.Holding(tree.Map, n.Children...)
 	changed.Set(with(below, value, keys[1:]...).As(keys[0]))
 	return changed
+}
+
+// withItem returns a copy of a map whose list under the keys has one more item.
+func withItem(n, item *tree.Node, keys ...string) *tree.Node {
+	return with(n, tree.NewList("", append(slices.Clone(n.Get(keys...).Each()), item)...), keys...)
 }
 
 func withLinks(model *fleet.Fleet, config *tree.Node) *tree.Node {
@@ -74,10 +82,8 @@ func withCloning(private *fleet.PrivateRepos, config *tree.Node) *tree.Node {
 	if private.AppID != "" {
 		credentials = tree.NewMap("config", tree.NewString("github_app_id", private.AppID), secret.As("github_app_private_key_secret"))
 	}
-	const key = "default_decoration_config_entries"
-	entries := tree.NewList(key, config.Get("plank", key).Each()...)
 	for _, repo := range private.Repos {
-		entries.Children = append(entries.Children, tree.NewMap("", tree.NewString("repo", repo), credentials))
+		config = withItem(config, tree.NewMap("", tree.NewString("repo", repo), credentials), "plank", "default_decoration_config_entries")
 	}
-	return with(config, entries, "plank", key)
+	return config
 }

@@ -21,6 +21,7 @@ type Group struct {
 	Role          string   `json:"role"`
 	InstanceTypes []string `json:"instanceTypes"`
 	Arm           bool     `json:"arm"`
+	Nvidia        bool     `json:"nvidia"`
 	Spot          bool     `json:"spot"`
 	Min           int32    `json:"min"`
 	Max           int32    `json:"max"`
@@ -61,7 +62,8 @@ func (d *Data) addNodes(cluster *fleet.Cluster) {
 		group := Group{
 			Cluster: cluster.Name, Name: name, FullName: cluster.NameInAWS(name), Managed: written.Managed,
 			InstanceTypes: written.InstanceTypes, Arm: instance.Arch(written.InstanceType) == "arm64", Spot: written.Capacity == "spot",
-			Min: written.Min, Max: written.Max, DiskGiB: needs.DiskGiB, OneZone: written.Zone != "" || written.Managed && cluster.Autoscaled(), Zone: written.Zone,
+			Nvidia: instance.HasNvidiaGPU(written.InstanceType),
+			Min:    written.Min, Max: written.Max, DiskGiB: needs.DiskGiB, OneZone: written.Zone != "" || written.Managed && cluster.Autoscaled(), Zone: written.Zone,
 			MetadataHops: 1, Labels: orEmpty(needs.Labels), Taints: []Taint{}, KubeletFlags: []string{}, Tags: needs.Tags,
 		}
 		if !cluster.Autoscaled() {

@@ -3,9 +3,9 @@ package diff
 import (
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/treediff"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/treediff"
 )
 
 // asItWillRun lists a new job's fields. Of the decoration that Prow gives any job, it keeps the timeout.

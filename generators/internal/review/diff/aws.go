@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/aws"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/terraform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // moduleNouns name one entry of each map in the module's data.
@@ -99,7 +99,11 @@ func gainedRights(before, after *aws.Policy) (gained []string) {
 		}
 	}
 	for g := range was {
-		if g.effect == "Deny" && !is[g] && len(is) > 0 {
+		bucket, _, _ := strings.Cut(g.resource, "/")
+		stillReaches := slices.ContainsFunc(slices.Collect(maps.Keys(is)), func(other grant) bool {
+			return other.effect == "Allow" && (other.resource == "*" || strings.HasPrefix(other.resource+"/", bucket+"/"))
+		})
+		if g.effect == "Deny" && !is[g] && stillReaches {
 			gained = append(gained, g.action)
 		}
 	}

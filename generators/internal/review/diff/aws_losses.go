@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/bowsprit-ci/bowsprit/generators/internal/render/terraform"
 )
 
@@ -71,6 +73,7 @@ func moduleLosses(before, after *terraform.Data) []string {
 		losses("queue", before.Queues, after.Queues, func(was, is terraform.Queue) string { return replacedIfChanged(was.Region, is.Region) }),
 		losses("certificate of", before.Certificates, after.Certificates, func(_, _ terraform.Certificate) string { return replacedIfChanged(before.Region, after.Region) }),
 		retagged(before, after),
+		upheavals(before, after),
 		losses("role", before.Roles, after.Roles, func(_, _ terraform.Role) string { return "" }),
 	)
 }
@@ -82,10 +85,28 @@ func groupFate(was, is terraform.Group, clusterMoved bool) string {
 	switch {
 	case clusterMoved, was.Managed != is.Managed, was.FullName != is.FullName, is.Managed && (otherMachines || otherPlace):
 		return "is replaced, and its nodes end without waiting for jobs; add a group of another name, and drain this one first"
+	case is.Managed && is.Min > was.Max:
+		return "gets a min above the nodes that it can have now, which EKS refuses; raise its max and scale it up first"
 	case is.Managed && (was.DiskGiB != is.DiskGiB || was.MetadataHops != is.MetadataHops):
 		return "gets a new launch template, for which EKS replaces its nodes without waiting for jobs"
 	}
 	return ""
+}
+
+// upheavals are the changes to a cluster that take more than an apply.
+func upheavals(before, after *terraform.Data) (messages []string) {
+	for _, name := range slices.Sorted(maps.Keys(before.Clusters)) {
+		was := before.Clusters[name]
+		is, stays := after.Clusters[name]
+		if stays && was.IRSA != is.IRSA {
+			messages = append(messages, "the pods of "+name+" get their roles in another way, and lose AWS from the apply until they restart; "+
+				"a sync restarts ours, so merge at once, run `bowsprit connect clusters`, and restart Argo CD and the charts")
+		}
+		if was.Create != nil && is.Create != nil && semver.Compare("v"+is.Create.Version, "v"+was.Create.Version) < 0 {
+			messages = append(messages, "the cluster "+name+" goes back to an older Kubernetes, which the apply cannot do")
+		}
+	}
+	return messages
 }
 
 // retagged tells that the tags of instances are in each launch template.

@@ -7,22 +7,22 @@ import (
 	"sigs.k8s.io/prow/pkg/config"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/merging"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/jobdiff"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // blockingRisks also finds what a change to Tide or branch protection does to a job that itself stays the same.
-func blockingRisks(before, after *config.Config, p *pair) (messages []string) {
-	oldJob, newJob := presubmitOf(p.before), presubmitOf(p.after)
+func blockingRisks(before, after *config.Config, p *jobdiff.Pair) (messages []string) {
+	oldJob, newJob := presubmitOf(p.Before), presubmitOf(p.After)
 	if oldJob == nil && newJob == nil {
 		return nil
 	}
-	repo := p.job().Repo
+	repo := reported(p).Repo
 	oldPolicy, newPolicy := merging.For(before, repo), merging.For(after, repo)
 	was, is := oldPolicy.Blocks(oldJob, merging.AnyBranch), newPolicy.Blocks(newJob, merging.AnyBranch)
 	if was != is {
 		messages = append(messages, describeBlocking(was, is, ""))
-	} else if is != merging.Never && !sameBranches(oldJob.Brancher, newJob.Brancher) {
+	} else if is != merging.Never && !jobdiff.SameBranches(oldJob.Brancher, newJob.Brancher) {
 		messages = append(messages, "blocks merges on other branches than before")
 	}
 	if was != merging.Never && is != merging.Never && oldJob.Context != newJob.Context {
@@ -41,7 +41,7 @@ func blockingRisks(before, after *config.Config, p *pair) (messages []string) {
 	return messages
 }
 
-func presubmitOf(job *prowform.Job) *config.Presubmit {
+func presubmitOf(job *prowjob.Job) *config.Presubmit {
 	if job == nil {
 		return nil
 	}
@@ -50,7 +50,7 @@ func presubmitOf(job *prowform.Job) *config.Presubmit {
 
 // branchesToCompare are those with settings of their own, and those that branch protection starts or stops including.
 func branchesToCompare(before, after merging.Policy, job *config.Presubmit) []string {
-	known := slices.Concat(before.FilteredBranches(), after.FilteredBranches(), prowloader.PlainBranches(job.Branches))
+	known := slices.Concat(before.FilteredBranches(), after.FilteredBranches(), prowjob.PlainBranches(job.Branches))
 	crossing := slices.DeleteFunc(known, func(branch string) bool { return before.Includes(branch) == after.Includes(branch) })
 	branches := slices.Concat(before.NamedBranches(), after.NamedBranches(), crossing)
 	slices.Sort(branches)

@@ -10,12 +10,13 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/interrupt"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/gitrev"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/jobdiff"
 )
 
 // Diff compares the workspace at root with itself at a commit. If more than maxRemoved percent of the
@@ -51,13 +52,13 @@ func Diff(root, ref string, maxRemoved int) (*report.Report, error) {
 
 // Compare lists what differs, with the risks in it.
 func Compare(before, after *Snapshot) (*report.Report, error) {
-	pairs, err := compareJobs(before, after)
+	pairs, err := jobdiff.Compare(before.side(), after.side())
 	if err != nil {
 		return nil, err
 	}
 	r := &report.Report{Settings: compareSettings(before, after)}
 	// Checking costs nearly as much as building, and where only jobs change, check itself says the rest.
-	if len(r.Settings) > 0 || !slices.ContainsFunc(pairs, func(p *pair) bool { return !p.isUnchanged() }) {
+	if len(r.Settings) > 0 || !slices.ContainsFunc(pairs, func(p *jobdiff.Pair) bool { return !p.IsUnchanged() }) {
 		findings, err := compareVerdicts(before, after, pairs)
 		if err != nil {
 			return nil, err
@@ -66,24 +67,32 @@ func Compare(before, after *Snapshot) (*report.Report, error) {
 	}
 	r.Risks = slices.Concat(mergeRisks(before.prow, after.prow), findRisks(before, after, pairs), ownersRisks(r.Settings))
 	for _, p := range pairs {
-		switch job := p.job(); {
-		case p.before == nil:
-			job.Changes = p.fields
+		switch job := reported(p); {
+		case p.Before == nil:
+			job.Changes = asItWillRun(p.Fields, p.Given)
 			r.Added = append(r.Added, job)
-		case p.after == nil:
+		case p.After == nil:
 			r.Removed = append(r.Removed, job)
-		case p.isRenamed():
-			job.Changes = p.changes
-			r.Renamed = append(r.Renamed, report.Rename{Job: job, From: p.before.Base().Name})
-		case len(p.changes) > 0:
-			job.Changes = p.changes
+		case p.IsRenamed():
+			job.Changes = p.Changes
+			r.Renamed = append(r.Renamed, report.Rename{Job: job, From: p.Before.Base().Name})
+		case len(p.Changes) > 0:
+			job.Changes = p.Changes
 			r.Changed = append(r.Changed, job)
 		}
 	}
 	if r.Empty() {
 		r.Notes = rewritten(before.files, after.files)
 	}
-	return r, nil
+	r.Rehearsals, err = rehearsals(before, pairs)
+	return r, err
+}
+
+func reported(p *jobdiff.Pair) report.Job {
+	j := p.Either()
+	return report.Job{
+		Name: j.Base().Name, Kind: j.Kind(), Repo: j.Repo, Branches: j.Brancher().Branches, SkipBranches: j.Brancher().SkipBranches, Shared: p.Shared,
+	}
 }
 
 // fromCommit falls back on the commit's generated/, so that the change which mends a broken base is checked too.

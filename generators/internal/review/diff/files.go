@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/yamlsource"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 )
 

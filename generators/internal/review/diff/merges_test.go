@@ -12,7 +12,7 @@ import (
 
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 var (
@@ -201,7 +201,7 @@ func runsUnit(c *config.Config, branch string) bool {
 func snapshotOf(t *testing.T, c *config.Config) *Snapshot {
 	t.Helper()
 	s := emptySnapshot()
-	s.prow, s.jobs = c, prowform.Jobs(&c.JobConfig)
+	s.prow, s.jobs = c, prowjob.Jobs(&c.JobConfig)
 	if err := config.SetPresubmitRegexes(c.PresubmitsStatic["acme/app"]); err != nil {
 		t.Fatal(err)
 	}

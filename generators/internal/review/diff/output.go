@@ -8,9 +8,9 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 var commentLines = regexp.MustCompile(`(?m)^[ \t]*#.*\n`)

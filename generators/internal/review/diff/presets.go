@@ -7,9 +7,9 @@ import (
 
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // presets mostly show in the jobs that they reach. These are for the rest.
@@ -21,8 +21,8 @@ type presets struct {
 	forInRepoJobs bool
 }
 
-func presetsOf(loaded *config.Config, jobs []prowform.Job) (presets, error) {
-	p := presets{idle: map[string]bool{}, forInRepoJobs: slices.ContainsFunc(slices.Collect(maps.Values(loaded.InRepoConfig.Enabled)), isTrue)}
+func presetsOf(loaded *config.Config, jobs []prowjob.Job) (presets, error) {
+	p := presets{idle: map[string]bool{}, forInRepoJobs: slices.ContainsFunc(slices.Collect(maps.Values(loaded.InRepoConfig.Enabled)), func(on *bool) bool { return on != nil && *on })}
 	for _, preset := range loaded.Presets {
 		fields, err := tree.FromGo(preset)
 		if err != nil {
@@ -32,7 +32,7 @@ func presetsOf(loaded *config.Config, jobs []prowform.Job) (presets, error) {
 		fields.Children = slices.DeleteFunc(fields.Children, func(c *tree.Node) bool { return c.Is(tree.Null) })
 		fields.Set(tree.NewString("name", name))
 		p.all = append(p.all, fields)
-		if !slices.ContainsFunc(jobs, func(j prowform.Job) bool { return reaches(preset, j.Base()) }) {
+		if !slices.ContainsFunc(jobs, func(j prowjob.Job) bool { return reaches(preset, j.Base()) }) {
 			p.idle[name] = true
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/treediff"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/repo"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/treediff"
 )
 
 // repoRules are Tide's queries and the lists of plugins. They are compared by what each org and repo

@@ -9,9 +9,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/jobdiff"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // What counts as a large change in requested CPU. docs/pull-requests.md states these.
@@ -23,12 +24,12 @@ const (
 )
 
 // findRisks has each risk once, with all the jobs that it is true of.
-func findRisks(before, after *Snapshot, pairs []*pair) []report.Risk {
-	ofJobs := func(find func(*pair) []string) (risks []report.Risk) {
+func findRisks(before, after *Snapshot, pairs []*jobdiff.Pair) []report.Risk {
+	ofJobs := func(find func(*jobdiff.Pair) []string) (risks []report.Risk) {
 		jobs := map[string][]report.Job{}
 		for _, p := range pairs {
 			for _, message := range find(p) {
-				jobs[message] = append(jobs[message], p.job())
+				jobs[message] = append(jobs[message], reported(p))
 			}
 		}
 		for _, message := range slices.Sorted(maps.Keys(jobs)) {
@@ -41,16 +42,16 @@ func findRisks(before, after *Snapshot, pairs []*pair) []report.Risk {
 		return risks
 	}
 	return slices.Concat(
-		ofJobs(func(p *pair) []string { return blockingRisks(before.prow, after.prow, p) }),
+		ofJobs(func(p *jobdiff.Pair) []string { return blockingRisks(before.prow, after.prow, p) }),
 		clusterRisks(before, after),
 		poolRisks(before, after),
 		awsRisks(before, after),
 		spotRisks(before, after),
 		trustRuleRisks(before, after),
-		ofJobs(func(p *pair) []string { return trustRisks(before, after, p) }),
+		ofJobs(func(p *jobdiff.Pair) []string { return trustRisks(before, after, p) }),
 		ofJobs(waiverRisks),
-		ofJobs(func(p *pair) []string { return p.gains }),
-		ofJobs(func(p *pair) []string { return p.limits }),
+		ofJobs(func(p *jobdiff.Pair) []string { return p.Gains }),
+		ofJobs(func(p *jobdiff.Pair) []string { return p.Limits }),
 		clusterCPURisks(before, after),
 		ofJobs(jobCPURisks),
 	)
@@ -58,7 +59,7 @@ func findRisks(before, after *Snapshot, pairs []*pair) []report.Risk {
 
 // spotRisks tells of the fleet's first capacity, which reaches the jobs that have none.
 func spotRisks(before, after *Snapshot) []report.Risk {
-	hasCapacity := func(j prowform.Job) bool { return j.Base().Annotations[v1alpha1.CapacityAnnotation] != "" }
+	hasCapacity := func(j prowjob.Job) bool { return j.Base().Annotations[v1alpha1.CapacityAnnotation] != "" }
 	if len(before.jobs) == 0 || slices.ContainsFunc(before.jobs, hasCapacity) || !slices.ContainsFunc(after.jobs, hasCapacity) {
 		return nil
 	}
@@ -69,11 +70,11 @@ func spotRisks(before, after *Snapshot) []report.Risk {
 	return []report.Risk{{Message: message + "; give the groups their new tags before you merge"}}
 }
 
-func jobCPURisks(p *pair) []string {
-	if p.before == nil || p.after == nil {
+func jobCPURisks(p *jobdiff.Pair) []string {
+	if p.Before == nil || p.After == nil {
 		return nil
 	}
-	was, is := cpuMillis(p.before), cpuMillis(p.after)
+	was, is := cpuMillis(p.Before), cpuMillis(p.After)
 	if less, more := min(was, is), max(was, is); more < less*jobCPUFactor || more-less < jobCPUMillis {
 		return nil
 	}
@@ -99,7 +100,7 @@ func clusterCPURisks(before, after *Snapshot) (risks []report.Risk) {
 }
 
 // cpuMillis takes a limit for the request where there is none, as Kubernetes does.
-func cpuMillis(j *prowform.Job) (total int64) {
+func cpuMillis(j *prowjob.Job) (total int64) {
 	spec := j.Base().Spec
 	if spec == nil {
 		return 0

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/treediff"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/treediff"
 )
 
 // settings are all that a workspace does besides its jobs, in pieces that a reviewer knows by name.

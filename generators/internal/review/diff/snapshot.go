@@ -12,20 +12,21 @@ import (
 
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/prowloader"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/output"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/load"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/yamlsource"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/workspace"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/jobdiff"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // Snapshot is what a workspace does.
 type Snapshot struct {
 	prow     *config.Config
-	jobs     []prowform.Job
+	jobs     []prowjob.Job
 	files    output.Files
 	settings settings
 	repos    repoRules
@@ -39,6 +40,10 @@ type Snapshot struct {
 	jobsOnlySettings []byte
 }
 
+func (s *Snapshot) side() jobdiff.Side {
+	return jobdiff.Side{Prow: s.prow, Jobs: s.jobs, Waivers: s.waivers}
+}
+
 func emptySnapshot() *Snapshot {
 	return &Snapshot{prow: &config.Config{}, settings: settings{}, trusted: map[string]bool{}, waivers: waivers{}}
 }
@@ -50,7 +55,7 @@ func FromCUE(root string) (*Snapshot, error) {
 		return nil, err
 	}
 	// The snapshot changes the skip_branches by which this knows a job.
-	waived, err := findWaivers(built.Fleet, prowform.Jobs(&built.Prow.JobConfig))
+	waived, err := findWaivers(built.Fleet, prowjob.Jobs(&built.Prow.JobConfig))
 	if err != nil {
 		return nil, err
 	}
@@ -91,12 +96,11 @@ func fromGenerated(root string, files output.Files, spareSettings []byte) (*Snap
 }
 
 func newSnapshot(root string, loaded *config.Config, files output.Files) (*Snapshot, error) {
-	s := &Snapshot{prow: loaded, jobs: prowform.Jobs(&loaded.JobConfig), files: files, settings: settings{}}
+	s := &Snapshot{prow: loaded, jobs: jobdiff.SideOf(loaded).Jobs, files: files, settings: settings{}}
 	for name, data := range files {
 		s.settings.addGenerated(name, data)
 	}
 	s.repos = s.settings.takeRepoRules()
-	dropSiblingSkips(s.jobs)
 	var err error
 	if s.presets, err = presetsOf(loaded, s.jobs); err != nil {
 		return nil, err

@@ -6,12 +6,13 @@ import (
 
 	"k8s.io/utils/ptr"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/merging"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/check/rules"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/jobdiff"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 func clusterRisks(before, after *Snapshot) (risks []report.Risk) {
@@ -23,19 +24,19 @@ func clusterRisks(before, after *Snapshot) (risks []report.Risk) {
 	return risks
 }
 
-func trustRisks(before, after *Snapshot, p *pair) []string {
+func trustRisks(before, after *Snapshot, p *jobdiff.Pair) []string {
 	// Unmarking a cluster in the same change hides nothing.
-	trustedCluster := func(j *prowform.Job) string {
+	trustedCluster := func(j *prowjob.Job) string {
 		if j != nil && (before.trusted[j.Base().Cluster] || after.trusted[j.Base().Cluster]) {
 			return j.Base().Cluster
 		}
 		return ""
 	}
-	switch was, is := trustedCluster(p.before), trustedCluster(p.after); {
+	switch was, is := trustedCluster(p.Before), trustedCluster(p.After); {
 	case was == "" && is == "":
-	case p.before == nil:
+	case p.Before == nil:
 		return []string{"is new on the trusted cluster " + is}
-	case p.after == nil:
+	case p.After == nil:
 		return []string{"is removed from the trusted cluster " + was}
 	case is == "":
 		return []string{"leaves the trusted cluster " + was}
@@ -43,18 +44,18 @@ func trustRisks(before, after *Snapshot, p *pair) []string {
 		return []string{"moves to the trusted cluster " + is}
 	case before.trusted != nil && !before.trusted[is]:
 		return []string{"runs on " + is + ", which becomes trusted"}
-	case !p.isUnchanged():
+	case !p.IsUnchanged():
 		return trustedChanges(p, " on the trusted cluster "+is)
 	}
 	return nil
 }
 
 // trustedChanges singles out what lets more people's code or commands reach a cluster's credentials.
-func trustedChanges(p *pair, where string) (messages []string) {
-	if merging.RunsOnMoreBranches(p.before.Brancher(), p.after.Brancher()) {
+func trustedChanges(p *jobdiff.Pair, where string) (messages []string) {
+	if merging.RunsOnMoreBranches(p.Before.Brancher(), p.After.Brancher()) {
 		messages = append(messages, "runs for more branches"+where)
 	}
-	if startsMore(p.before, p.after) {
+	if startsMore(p.Before, p.After) {
 		messages = append(messages, "starts on more events"+where)
 	}
 	if messages == nil {
@@ -64,7 +65,7 @@ func trustedChanges(p *pair, where string) (messages []string) {
 }
 
 // startsMore takes another filter of files for a wider one, since it cannot tell.
-func startsMore(before, after *prowform.Job) bool {
+func startsMore(before, after *prowjob.Job) bool {
 	wasAlways, was := startsOf(before)
 	isAlways, is := startsOf(after)
 	refiltered := is != [2]string{} && is != was
@@ -72,7 +73,7 @@ func startsMore(before, after *prowform.Job) bool {
 }
 
 // startsOf says whether every pull request or push starts a job, and if not, which files do.
-func startsOf(j *prowform.Job) (always bool, files [2]string) {
+func startsOf(j *prowjob.Job) (always bool, files [2]string) {
 	switch {
 	case j.Presubmit != nil:
 		return j.Presubmit.AlwaysRun || j.Presubmit.RunBeforeMerge, filesOf(j.Presubmit.RegexpChangeMatcher)

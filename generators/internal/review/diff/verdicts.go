@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/parallel"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/treediff"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/review/report"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/parallel"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/treediff"
+	"github.com/bowsprit-ci/bowsprit/internal/jobdiff"
 )
 
 // verdicts count check's findings. They have no positions, since a line that moves is no change.
@@ -48,7 +49,7 @@ func verdictsOf(s *Snapshot) (verdicts, error) {
 }
 
 // compareVerdicts leaves out the jobs that the report has already, as check marks those at their lines.
-func compareVerdicts(old, next *Snapshot, pairs []*pair) (differences []report.Setting, err error) {
+func compareVerdicts(old, next *Snapshot, pairs []*jobdiff.Pair) (differences []report.Setting, err error) {
 	if old.judge == nil {
 		return nil, nil
 	}
@@ -62,8 +63,8 @@ func compareVerdicts(old, next *Snapshot, pairs []*pair) (differences []report.S
 	// A finding names only the job, and jobs share names.
 	unchanged := map[string]bool{}
 	for _, p := range pairs {
-		if p.isUnchanged() {
-			unchanged[p.after.Base().Name] = true
+		if p.IsUnchanged() {
+			unchanged[p.After.Base().Name] = true
 		}
 	}
 	for _, subject := range slices.SortedFunc(maps.Keys(subjects), func(a, b diag.Subject) int { return cmp.Compare(a.String(), b.String()) }) {

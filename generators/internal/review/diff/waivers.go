@@ -5,22 +5,23 @@ import (
 
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/jobdiff"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // waivers are each job's waive field, which Prow never sees. They are nil where only generated/ could be read.
 type waivers map[*config.JobBase]*tree.Node
 
-func findWaivers(model *fleet.Fleet, loaded []prowform.Job) (waivers, error) {
-	identity := func(j prowform.Job, name string) string {
+func findWaivers(model *fleet.Fleet, loaded []prowjob.Job) (waivers, error) {
+	identity := func(j prowjob.Job, name string) string {
 		return fmt.Sprintf("%s %q %q %q %q", j.Kind(), j.Repo, name, j.Brancher().Branches, j.Brancher().SkipBranches)
 	}
 	written := map[string]*tree.Node{}
 	for _, j := range model.Jobs {
 		if waive := j.Fields.Get("waive"); len(waive.Each()) > 0 {
-			form := prowform.NewJob(j.Kind, j.Repo())
+			form := prowjob.New(j.Kind, j.Repo())
 			if err := j.ProwForm().Decode(form.Value()); err != nil {
 				return nil, err
 			}
@@ -36,19 +37,8 @@ func findWaivers(model *fleet.Fleet, loaded []prowform.Job) (waivers, error) {
 	return found, nil
 }
 
-// findWaivers leaves both out if those at the base are unknown.
-func (p *pair) findWaivers(before, after waivers) {
-	if before == nil || p.after == nil {
-		return
-	}
-	p.waives = after[p.after.Base()]
-	if p.before != nil {
-		p.waived = before[p.before.Base()]
-	}
-}
-
-func waiverRisks(p *pair) (messages []string) {
-	for _, rule := range p.waives.Without(p.waived.Keys()...).Keys() {
+func waiverRisks(p *jobdiff.Pair) (messages []string) {
+	for _, rule := range p.Waives.Without(p.Waived.Keys()...).Keys() {
 		messages = append(messages, "gains a waiver of the rule "+rule)
 	}
 	return messages

@@ -6,13 +6,13 @@ import (
 
 	prowapi "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // revival describes the policy that the controller will work out for a run of the job.
-func revival(fleet *fleet.Fleet, job prowform.Job) [][2]string {
+func revival(fleet *fleet.Fleet, job prowjob.Job) [][2]string {
 	if !fleet.Revives() {
 		return [][2]string{{"revival", "off: the fleet has no revival controller"}}
 	}

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/treediff"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/treediff"
 )
 
 // subject is a job or setting with its changes.

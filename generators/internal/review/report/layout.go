@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // section is a heading of ours, over lines that may hold anybody's text.
@@ -17,6 +17,7 @@ const (
 	summaryHeading = "Effects of this change"
 	risksHeading   = "Risks"
 	jobsHeading    = "Jobs"
+	triesHeading   = "Rehearsals"
 	listsHeading   = "Long lists"
 	addedHeading   = "Added jobs, as they will run"
 )
@@ -59,6 +60,11 @@ func (r *Report) sections() []section {
 	for _, area := range Areas {
 		sections = append(sections, section{areaHeadings[area], l.settings(r.Settings, area)})
 	}
+	var rehearsals []string
+	for _, group := range r.Rehearsals {
+		rehearsals = slices.Concat(rehearsals, []string{group.Heading}, l.list("    ", jobNames(group.Jobs)))
+	}
+	sections = append(sections, section{triesHeading, rehearsals})
 	var lists [][]string
 	for i, names := range l.longLists {
 		lists = append(lists, append([]string{fmt.Sprintf("List %d:", i+1)}, prefixed("    ", names)...))

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // WriteText prints the report for a terminal.
@@ -37,7 +37,7 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 // Requote takes text that claims to come from WriteMarkdown, and returns Markdown of at most limit bytes
 // in which only our own headings are outside code blocks. What WriteMarkdown did print comes back the same.
 func Requote(untrusted string, limit int) string {
-	headings := slices.AppendSeq([]string{summaryHeading, risksHeading, jobsHeading, listsHeading, addedHeading}, maps.Values(areaHeadings))
+	headings := slices.AppendSeq([]string{summaryHeading, risksHeading, jobsHeading, triesHeading, listsHeading, addedHeading}, maps.Values(areaHeadings))
 	sections := []section{{heading: summaryHeading}}
 	for line := range strings.Lines(strings.TrimPrefix(untrusted, "\ufeff")) {
 		line = strings.TrimRight(line, "\r\n")

@@ -4,8 +4,8 @@ package report
 import (
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/treediff"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
+	"github.com/bowsprit-ci/bowsprit/internal/base/treediff"
 )
 
 // Report is what differs between a base and a workspace.
@@ -16,6 +16,14 @@ type Report struct {
 	Added, Removed, Changed []Job
 	Renamed                 []Rename
 	Settings                []Setting
+	// Rehearsals say what can be tried before it merges. They are for people, and not in the JSON.
+	Rehearsals []Group
+}
+
+// Group is the jobs that a heading is true of.
+type Group struct {
+	Heading string
+	Jobs    []Job
 }
 
 // Empty reports whether nothing changes in effect.

@@ -3,7 +3,7 @@ package cuetext
 import (
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // variableMark is not UTF-8, so no text from a user has it.

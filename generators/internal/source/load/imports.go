@@ -7,8 +7,8 @@ import (
 	"cuelang.org/go/cue/build"
 	"cuelang.org/go/cue/literal"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // Import is a folder under jobs/ whose CUE another package uses.

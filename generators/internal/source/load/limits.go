@@ -9,7 +9,7 @@ import (
 
 	"cuelang.org/go/cue/ast"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // Limits on one folder. docs/commands.md states them.

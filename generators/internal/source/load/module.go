@@ -8,8 +8,8 @@ import (
 
 	"cuelang.org/go/mod/modfile"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // The formats of a workspace. It records its own in ModuleFile, so that a release that is too old

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/parallel"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/yamlsource"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/parallel"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // FileRead names the warnings about a file that is left unread.

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/schemas"
 )
 

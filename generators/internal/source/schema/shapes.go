@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/shape"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Check is what a @check names. It turns the shape that the CUE gives into the one to use.

@@ -11,7 +11,7 @@ import (
 	gitignore "github.com/denormal/go-gitignore"
 	"sigs.k8s.io/prow/pkg/config"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // FindJobFiles lists the files that Prow would read under root, in Prow's order. Prow's own walk

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 var yamlError = regexp.MustCompile(`yaml: (?:line (\d+): )?(.*)`)

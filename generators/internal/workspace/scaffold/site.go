@@ -48,7 +48,7 @@ func (s Site) fill(files output.Files) error {
 		return err
 	}
 	org, _, _ := strings.Cut(s.Repo, "/")
-	values := strings.NewReplacer("ACCOUNT", s.Account, "us-east-2", s.Region, "DOMAIN", s.Domain, "ORG/NAME", s.Repo, "plugins: example:", fmt.Sprintf("plugins: %q:", org))
+	values := strings.NewReplacer("ACCOUNT", s.Account, "us-east-2", s.Region, "DOMAIN", s.Domain, "ORG/NAME", strings.TrimSuffix(s.Repo, ".git"), "plugins: example:", fmt.Sprintf("plugins: %q:", org))
 	for name, text := range files {
 		if strings.HasPrefix(name, "prow/") || strings.HasPrefix(name, "clusters/") {
 			// The link follows from the ingress.

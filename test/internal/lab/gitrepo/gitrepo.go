@@ -2,7 +2,9 @@
 package gitrepo
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,6 +20,8 @@ const Branch = "main"
 // Repo is a repository with a work tree.
 type Repo struct {
 	Dir string
+	// alias is a link to Dir, or "".
+	alias string
 }
 
 // Init makes a repository with one empty commit in dir, which must be absolute.
@@ -40,7 +44,18 @@ func Init(ctx context.Context, dir string) (*Repo, error) {
 }
 
 // URL is what an Application's repoURL should be.
-func (r *Repo) URL() string { return "file://" + r.Dir }
+func (r *Repo) URL() string { return "file://" + cmp.Or(r.alias, r.Dir) }
+
+// Alias makes a link to the repository, by which URL names it from then on.
+func (r *Repo) Alias(path string) error {
+	r.alias = path
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.Symlink(r.Dir, path))
+}
+
+// Blob returns a file as a commit has it.
+func (r *Repo) Blob(ctx context.Context, commit, path string) ([]byte, error) {
+	return r.command(ctx, "cat-file", "blob", commit+":"+path).Output()
+}
 
 // Write puts a file in the work tree.
 func (r *Repo) Write(path string, data []byte) error {
@@ -65,13 +80,17 @@ func (r *Repo) Commit(ctx context.Context, message string) (string, error) {
 // Head returns the current revision.
 func (r *Repo) Head(ctx context.Context) (string, error) { return r.Git(ctx, "rev-parse", "HEAD") }
 
-// Git runs git in the repository, without the user's configuration, and returns its output.
-func (r *Repo) Git(ctx context.Context, args ...string) (string, error) {
+func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	// Background maintenance would outlive the lab.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "gc.auto=0", "-c", "maintenance.auto=false"}, args...)...)
 	cmd.Dir = r.Dir
 	cmd.Env = process.Environment(filepath.Join(r.Dir, ".git"), nil)
-	output, err := cmd.CombinedOutput()
+	return cmd
+}
+
+// Git runs git in the repository, without the user's configuration, and returns its output.
+func (r *Repo) Git(ctx context.Context, args ...string) (string, error) {
+	output, err := r.command(ctx, args...).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("git %s: %w\n%s", strings.Join(args, " "), err, output)
 	}

@@ -52,5 +52,16 @@ func (s *Server) reposOf(r *http.Request) (int, any) {
 	return http.StatusOK, list
 }
 
-// isMember takes everybody for a member, so no pull request waits for /ok-to-test.
-func isMember(*http.Request) (int, any) { return http.StatusNoContent, nil }
+func isMember(r *http.Request) (int, any) {
+	if r.PathValue("login") == Outsider {
+		return http.StatusNotFound, notFound
+	}
+	return http.StatusNoContent, nil
+}
+
+func isInTeam(r *http.Request) (int, any) {
+	if r.PathValue("login") != Maintainer {
+		return http.StatusNotFound, notFound
+	}
+	return http.StatusOK, object{"state": "active"}
+}

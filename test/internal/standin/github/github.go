@@ -8,10 +8,12 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -48,7 +50,26 @@ type Server struct {
 	repos    map[string]*Repo
 	requests []Request
 	webhook  func(Event)
+	// ahead is how far its clock is.
+	ahead time.Duration
+
+	withheld atomic.Pointer[hold]
 }
+
+type hold struct {
+	prefix   string
+	released chan struct{}
+}
+
+// Withhold keeps the lists of comments under a path from being answered, until release is called.
+func (s *Server) Withhold(prefix string) (release func()) {
+	h := &hold{prefix, make(chan struct{})}
+	s.withheld.Store(h)
+	return func() { close(h.released) }
+}
+
+// now has whole seconds, as GitHub's times do.
+func (s *Server) now() time.Time { return time.Now().Add(s.ahead).Truncate(time.Second) }
 
 // Request is a call that the server answered.
 type Request struct {
@@ -73,6 +94,7 @@ func Start(dir string) (*Server, error) {
 	s.route("GET /user", s.isInstallation, bot)
 	s.route("GET /orgs/{org}/repos", s.isInstallation, s.reposOf)
 	s.route("GET /orgs/{org}/members/{login}", s.isInstallation, isMember)
+	s.route("GET /orgs/{org}/teams/{team}/memberships/{login}", s.isInstallation, isInTeam)
 	s.route("POST /graphql", s.isInstallation, s.graphQL)
 	s.routeRepos()
 	// Not 404, which Prow often takes for an answer.
@@ -114,8 +136,13 @@ func (s *Server) Requests() []Request {
 
 // Failed returns the calls that were refused, or that the stand-in lacks.
 func (s *Server) Failed() []Request {
-	return slices.DeleteFunc(s.Requests(), func(r Request) bool { return r.Status < http.StatusBadRequest })
+	return slices.DeleteFunc(s.Requests(), func(r Request) bool {
+		return r.Status < http.StatusBadRequest || r.Status == http.StatusNotFound && question.MatchString(r.Path)
+	})
 }
+
+// To these calls, 404 only means no.
+var question = regexp.MustCompile(`/(contents|members|memberships|collaborators)/`)
 
 type message struct {
 	Message string `json:"message"`
@@ -124,6 +151,9 @@ type message struct {
 // route serves a call to those whose bearer token is accepted. Both functions run under the lock.
 func (s *Server) route(pattern string, accepts func(token string) bool, handle func(*http.Request) (status int, body any)) {
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		if h := s.withheld.Load(); h != nil && r.Method == http.MethodGet && strings.HasPrefix(r.URL.Path, h.prefix) && strings.HasSuffix(r.URL.Path, "/comments") {
+			<-h.released
+		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		status, body := http.StatusUnauthorized, any(message{"Bad credentials"})

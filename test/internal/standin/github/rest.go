@@ -41,6 +41,8 @@ func (s *Server) routeRepos() {
 	ofRepo("GET /git/refs/{ref...}", (*Repo).ref)
 	ofRepo("GET /commits/{commit}/status", (*Repo).status)
 	ofRepo("POST /statuses/{commit}", (*Repo).addStatus)
+	ofRepo("GET /contents/{path...}", (*Repo).contents)
+	ofRepo("GET /compare/{commits}", (*Repo).compare)
 	ofRepo("GET /branches", (*Repo).branches)
 	ofRepo("GET /branches/"+gitrepo.Branch+"/protection", func(*Repo, *http.Request) (int, any) { return http.StatusOK, object{} })
 	ofRepo("PUT /branches/"+gitrepo.Branch+"/protection", (*Repo).protect)
@@ -49,9 +51,7 @@ func (s *Server) routeRepos() {
 	ofRepo("DELETE /issues/comments/{id}", (*Repo).changeComment)
 
 	ofPull("GET /pulls/{number}", func(p *Pull, _ *http.Request) (int, any) { return http.StatusOK, p.about })
-	ofPull("GET /pulls/{number}/files", func(p *Pull, _ *http.Request) (int, any) {
-		return http.StatusOK, []prowgithub.PullRequestChange{{Filename: p.file, Status: string(prowgithub.PullRequestFileAdded), Additions: 1}}
-	})
+	ofPull("GET /pulls/{number}/files", (*Pull).changes)
 	ofPull("PUT /pulls/{number}/merge", (*Pull).merge)
 	ofPull("GET /issues/{number}/comments", func(p *Pull, _ *http.Request) (int, any) { return http.StatusOK, p.comments })
 	ofPull("POST /issues/{number}/comments", (*Pull).commentAsApp)

@@ -3,8 +3,8 @@ package compose
 import (
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // Defaults reach jobs that are yet to be written, so they get only what is harmless to inherit

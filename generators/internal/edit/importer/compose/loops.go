@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/cuetext"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // inLoops puts all the clauses on one comprehension, so that nesting adds no indentation.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 const mostWordsInName = 3

@@ -13,8 +13,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/paths"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // File is at the root of a workspace.

@@ -102,6 +102,9 @@ resource "aws_eks_addon" "listed" {
   configuration_values     = each.value.settings == null ? null : jsonencode(each.value.settings)
   tags                     = local.tags
 
+  # A new cluster has its own copies of some, such as vpc-cni. Those of an adopted one may be somebody's work.
+  resolve_conflicts_on_create = contains(keys(local.made), each.value.cluster) ? "OVERWRITE" : "NONE"
+
   # Its pods need nodes, and get a role only if they have it when they are made.
   depends_on = [aws_eks_node_group.managed, aws_autoscaling_group.unmanaged, aws_eks_pod_identity_association.account, aws_iam_role_policy.pod]
 }

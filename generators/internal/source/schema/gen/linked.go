@@ -12,8 +12,8 @@ import (
 	"cuelang.org/go/cue/format"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/base/shape"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/schema"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 const linkedHeader = "// Code generated from the Go types of Prow, Kubernetes and Tekton by `make codegen`. DO NOT EDIT." + `

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/source/schema"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // policyTypes writes the Go types in which the controllers receive their policies.

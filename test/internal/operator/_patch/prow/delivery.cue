@@ -4,7 +4,7 @@ package prow
 // The lab fills in its folder, and the commit of what stands for Prow's repository.
 _lab: "LAB_DIR"
 
-delivery: repoURL: "file://\(_lab)/repo"
+delivery: repoURL: "file://\(_lab)/example/fleet"
 installation: crd: {repoURL: "file://\(_lab)/prow", revision: "PROW_COMMIT"}
 
 // Each program has only its own group's rights on the build cluster, so that a missing one shows.

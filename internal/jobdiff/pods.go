@@ -1,4 +1,4 @@
-package diff
+package jobdiff
 
 import (
 	"fmt"
@@ -7,14 +7,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/treediff"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/treediff"
 )
 
 // judgePod finds the secrets, privileges and memory limits that are new to a job. For a new job,
 // oldFields are what Prow gives any.
-func (p *pair) judgePod(oldFields, newFields *tree.Node) error {
-	before, after := containersOf(p.before), containersOf(p.after)
+func (p *Pair) judgePod(oldFields, newFields *tree.Node) error {
+	before, after := containersOf(p.Before), containersOf(p.After)
 	powersOf := map[*container]powers{}
 	for _, c := range slices.Concat(before, after) {
 		var err error
@@ -23,15 +23,14 @@ func (p *pair) judgePod(oldFields, newFields *tree.Node) error {
 		}
 	}
 	earlier, newcomer := predecessors(before, after), sharedRestraints(before, powersOf)
-	if p.before == nil {
-		newcomer.granted = grantsOf(oldFields)
+	if p.Before == nil {
 		newcomer.withholdIf(keptFromRoot(oldFields), rightToRoot)
 	}
 	ofJob := gained(oldFields, newFields)
 	for _, g := range ofJob {
-		p.gains = append(p.gains, "gains "+string(g))
+		p.Gains = append(p.Gains, "gains "+string(g))
 	}
-	p.gains = append(p.gains, ofContainers(after, func(c *container) (messages []string) {
+	p.Gains = append(p.Gains, ofContainers(after, func(c *container) (messages []string) {
 		had := newcomer
 		if earlier[c] != nil {
 			had = powersOf[earlier[c]]
@@ -46,7 +45,7 @@ func (p *pair) judgePod(oldFields, newFields *tree.Node) error {
 		}
 		return messages
 	})...)
-	p.limits = ofContainers(after, func(c *container) []string { return tighterMemory(earlier[c], c) })
+	p.Limits = ofContainers(after, func(c *container) []string { return tighterMemory(earlier[c], c) })
 	return nil
 }
 

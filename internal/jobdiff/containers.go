@@ -1,4 +1,4 @@
-package diff
+package jobdiff
 
 import (
 	"slices"
@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/prow/pkg/pod-utils/decorate"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/prowform"
+	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
 
 // container is one in the pod that Plank would create.
@@ -18,7 +18,7 @@ type container struct {
 	own bool
 }
 
-func containersOf(j *prowform.Job) (containers []*container) {
+func containersOf(j *prowjob.Job) (containers []*container) {
 	if j == nil || j.Base().Spec == nil {
 		return nil
 	}

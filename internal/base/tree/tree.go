@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/diag"
+	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
 )
 
 // Kind is the type of a Node.

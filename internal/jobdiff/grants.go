@@ -1,11 +1,11 @@
-package diff
+package jobdiff
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/bowsprit-ci/bowsprit/generators/internal/base/tree"
+	"github.com/bowsprit-ci/bowsprit/internal/base/tree"
 )
 
 // grant is a secret or privilege, worded to follow "gains".

@@ -1,5 +1,5 @@
-// Package prowform holds jobs as Prow has them, in its types and its YAML, and turns them into the form of package job.
-package prowform
+// Package prowjob holds a job of any kind in Prow's own types.
+package prowjob
 
 import (
 	"maps"
@@ -9,9 +9,23 @@ import (
 	prowapi "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 	"sigs.k8s.io/prow/pkg/config"
 	"sigs.k8s.io/prow/pkg/pjutil"
-
-	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/job"
 )
+
+// Kind is a kind of job, named as the section that holds it.
+type Kind string
+
+// The kinds.
+const (
+	Presubmit  Kind = "presubmits"
+	Postsubmit Kind = "postsubmits"
+	Periodic   Kind = "periodics"
+)
+
+// Kinds lists every kind, in the order of a job file.
+var Kinds = []Kind{Presubmit, Postsubmit, Periodic}
+
+// Noun names one job of the kind.
+func (k Kind) Noun() string { return strings.TrimSuffix(string(k), "s") }
 
 // Job is a job of any kind in Prow's own types. Exactly one of its pointers is set.
 type Job struct {
@@ -21,12 +35,12 @@ type Job struct {
 	Periodic   *config.Periodic
 }
 
-// NewJob returns an empty job, to decode into.
-func NewJob(kind job.Kind, repo string) Job {
+// New returns an empty job, to decode into.
+func New(kind Kind, repo string) Job {
 	switch kind {
-	case job.Presubmit:
+	case Presubmit:
 		return Job{Repo: repo, Presubmit: &config.Presubmit{}}
-	case job.Postsubmit:
+	case Postsubmit:
 		return Job{Repo: repo, Postsubmit: &config.Postsubmit{}}
 	}
 	return Job{Periodic: &config.Periodic{}}
@@ -51,18 +65,18 @@ func Jobs(c *config.JobConfig) []Job {
 	return jobs
 }
 
-func (j Job) parts() (job.Kind, any, *config.JobBase, config.Brancher, config.Reporter) {
+func (j Job) parts() (Kind, any, *config.JobBase, config.Brancher, config.Reporter) {
 	switch {
 	case j.Presubmit != nil:
-		return job.Presubmit, j.Presubmit, &j.Presubmit.JobBase, j.Presubmit.Brancher, j.Presubmit.Reporter
+		return Presubmit, j.Presubmit, &j.Presubmit.JobBase, j.Presubmit.Brancher, j.Presubmit.Reporter
 	case j.Postsubmit != nil:
-		return job.Postsubmit, j.Postsubmit, &j.Postsubmit.JobBase, j.Postsubmit.Brancher, j.Postsubmit.Reporter
+		return Postsubmit, j.Postsubmit, &j.Postsubmit.JobBase, j.Postsubmit.Brancher, j.Postsubmit.Reporter
 	}
-	return job.Periodic, j.Periodic, &j.Periodic.JobBase, config.Brancher{}, config.Reporter{}
+	return Periodic, j.Periodic, &j.Periodic.JobBase, config.Brancher{}, config.Reporter{}
 }
 
 // Kind says which pointer is set.
-func (j Job) Kind() job.Kind { kind, _, _, _, _ := j.parts(); return kind }
+func (j Job) Kind() Kind { kind, _, _, _, _ := j.parts(); return kind }
 
 // Value returns the pointer that is set, for encoders and decoders.
 func (j Job) Value() any { _, value, _, _, _ := j.parts(); return value }
@@ -92,3 +106,11 @@ func (j Job) Brancher() config.Brancher { _, _, _, brancher, _ := j.parts(); ret
 
 // Context returns the status context; a periodic has none.
 func (j Job) Context() string { _, _, _, _, reporter := j.parts(); return reporter.Context }
+
+// Target returns the repo that it tests, which for a periodic is the first that it clones, or "".
+func (j Job) Target() string {
+	if refs := j.Base().ExtraRefs; j.Repo == "" && len(refs) > 0 {
+		return refs[0].OrgRepoString()
+	}
+	return j.Repo
+}

@@ -1,0 +1,4 @@
+package jobs
+
+// Nothing would end it.
+presubmits: "pull-fleet-check": always_run: false

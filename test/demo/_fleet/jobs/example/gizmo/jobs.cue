@@ -1,0 +1,3 @@
+package jobs
+
+presubmits: "pull-gizmo-test": command: ["make", "test"]

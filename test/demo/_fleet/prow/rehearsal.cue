@@ -1,0 +1,3 @@
+package prow
+
+rehearsal: required: true
