@@ -145,6 +145,12 @@ func TestUpgradeFromTheFirstReleaseTurnsNoJobRed(t *testing.T) {
 	reviveAll(runs, v1alpha1.CauseNodeLost)
 	bystander.succeeds()
 	awaitReady(t, l)
+	// The Deployment ends one old replica at once. With the other preempted, none would answer.
+	var preemptions corev1.EventList
+	must(t, l.Cluster(lab.Service).Client.List(t.Context(), &preemptions, client.InNamespace(prow), client.MatchingFields{"reason": "Preempted"}))
+	for _, event := range preemptions.Items {
+		t.Errorf("%s: %s", event.InvolvedObject.Name, event.Message)
+	}
 	if both := replicas(l); len(runs) == 0 || both[0].Pod.Spec.NodeName == both[1].Pod.Spec.NodeName {
 		t.Errorf("%d jobs were lost during the upgrade, and the replicas are on %s and %s", len(runs), both[0].Pod.Spec.NodeName, both[1].Pod.Spec.NodeName)
 	}

@@ -227,8 +227,10 @@ spec:
         app.kubernetes.io/name: bowsprit-revival
         app.kubernetes.io/part-of: bowsprit
         bowsprit.dev/door: first
+        bowsprit.dev/spread: first
       annotations:
         bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-service-revival
+        bowsprit.dev/role-by: pod-identity
     spec:
       volumes:
       - name: policy
@@ -328,10 +330,10 @@ spec:
                 app.kubernetes.io/name: bowsprit-revival
                 app.kubernetes.io/part-of: bowsprit
               matchExpressions:
-              - key: bowsprit.dev/door
-                operator: NotIn
+              - key: bowsprit.dev/spread
+                operator: In
                 values:
-                - first
+                - second
             topologyKey: kubernetes.io/hostname
       priorityClassName: bowsprit-revival
       topologySpreadConstraints:
@@ -364,8 +366,10 @@ spec:
         app.kubernetes.io/name: bowsprit-revival
         app.kubernetes.io/part-of: bowsprit
         bowsprit.dev/door: second
+        bowsprit.dev/spread: second
       annotations:
         bowsprit.dev/role: arn:aws:iam::111122223333:role/bowsprit-service-revival
+        bowsprit.dev/role-by: pod-identity
     spec:
       volumes:
       - name: policy
@@ -465,10 +469,10 @@ spec:
                 app.kubernetes.io/name: bowsprit-revival
                 app.kubernetes.io/part-of: bowsprit
               matchExpressions:
-              - key: bowsprit.dev/door
-                operator: NotIn
+              - key: bowsprit.dev/spread
+                operator: In
                 values:
-                - second
+                - first
             topologyKey: kubernetes.io/hostname
       priorityClassName: bowsprit-revival
       topologySpreadConstraints:

@@ -34,14 +34,20 @@ func (d Door) service(meta metav1.ObjectMeta) *corev1.Service {
 	}
 }
 
+// spreadLabel repeats the door. The first release's pods lack it, and so a new pod does not preempt one for its node.
+const spreadLabel = "bowsprit.dev/spread"
+
 // deployment keeps its pods off the other door's nodes. They may join their own predecessors, so two nodes are enough for an update.
 func (d Door) deployment(meta metav1.ObjectMeta, identity fleet.Identity, replicas int32, pod corev1.PodSpec) *appsv1.Deployment {
-	otherDoor := metav1.LabelSelectorRequirement{Key: names.DoorLabel, Operator: metav1.LabelSelectorOpNotIn, Values: []string{d.label}}
+	otherDoor := metav1.LabelSelectorRequirement{Key: spreadLabel, Operator: metav1.LabelSelectorOpIn, Values: []string{names.FirstDoor}}
+	if d == FirstDoor {
+		otherDoor.Values = []string{names.SecondDoor}
+	}
 	pod.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
 		TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: meta.Labels, MatchExpressions: []metav1.LabelSelectorRequirement{otherDoor}},
 	}}}
 	deployment := k8s.Deployment(meta, identity, replicas, pod)
-	deployment.Name, deployment.Spec.Template.Labels = d.serviceName, d.selector(meta)
+	deployment.Name, deployment.Spec.Template.Labels = d.serviceName, labels.Merge(d.selector(meta), labels.Set{spreadLabel: d.label})
 	// A selector cannot be changed, and the first's was released without the door.
 	if d == SecondDoor {
 		deployment.Spec.Selector.MatchLabels = d.selector(meta)
