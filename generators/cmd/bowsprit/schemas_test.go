@@ -42,7 +42,7 @@ func TestJobsHaveTheFieldsOfProwsTypes(t *testing.T) {
 	// These have a form of our own.
 	rewritten := shape.Fields{"env": nil, "volumes": nil, "volumeMounts": nil, "branches": nil, "skip_branches": nil, "spec": nil, "name": nil}
 	container := shape.Of[corev1.Container]()
-	ownOfJob := []string{"capacity", "containerName", "extends", "extraContainers", "repo", "revival", "setGOMAXPROCS", "size", "waive"}
+	ownOfJob := []string{"capacity", "containerName", "extends", "extraContainers", "rehearse", "repo", "revival", "setGOMAXPROCS", "size", "waive"}
 	for name, c := range map[string]struct {
 		derived, linked *shape.Shape
 		own             []string
