@@ -13,7 +13,6 @@ import (
 	"strings"
 	"testing"
 
-
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/labtest"
 	"github.com/bowsprit-ci/bowsprit/test/internal/lab/workload"

@@ -32,3 +32,5 @@ settings:
     terminateFirstDrift: true
     terminateFirstRepair: true
     podDeletionCostManagement: true
+podAnnotations:
+  bowsprit.dev/role: arn:aws:iam::111122223333:role/karpenter
