@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet/instance"
 	"github.com/bowsprit-ci/bowsprit/internal/base/diag"
@@ -77,8 +76,7 @@ func (b *builder) checkFirstNodes(cluster *Cluster) {
 		hasNodes := false
 		for _, group := range cluster.NodeGroups {
 			hasNodes = hasNodes || group.Min > 0
-			isSelected := labels.SelectorFromValidatedSet(writtenLabels(selector)).Matches(labels.Set(group.Labels))
-			if group.Min > 0 && isSelected && Untolerated(tolerations, group.Taints) == "" && (arch == "" || arch == instance.Arch(group.InstanceType)) {
+			if group.Min > 0 && group.suits(selector, tolerations) && (arch == "" || arch == instance.Arch(group.InstanceType)) {
 				return
 			}
 		}

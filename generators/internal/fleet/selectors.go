@@ -35,16 +35,15 @@ func (c *Cluster) checkSelectors(report diag.Reporter) {
 // checkKarpentersNodes takes a cluster without groups to have nodes that the CUE does not tell of.
 func (c *Cluster) checkKarpentersNodes(report diag.Reporter) {
 	k := c.Karpenter
-	wanted := labels.SelectorFromValidatedSet(writtenLabels(k.NodeSelector))
 	var suitable, least int32
 	for _, group := range c.NodeGroups {
-		if wanted.Matches(labels.Set(group.Labels)) && Untolerated(k.AllTolerations(), group.Taints) == "" {
+		if group.suits(k.NodeSelector, k.AllTolerations()) {
 			suitable++
 			least += group.Min
 		}
 	}
 	switch {
-	case !wanted.Empty() && c.hasPoolFor(k.NodeSelector) && !c.hasGroupFor(k.NodeSelector):
+	case len(writtenLabels(k.NodeSelector)) > 0 && c.hasPoolFor(k.NodeSelector) && !c.hasGroupFor(k.NodeSelector):
 		report.Warnf(c.Pos, "karpenter.nodeSelector", "only a pool has these labels, and Karpenter does not run on its own nodes, so it may never start")
 	case len(c.NodeGroups) == 0 || k.Replicas == 0:
 	case suitable == 0:
@@ -52,6 +51,10 @@ func (c *Cluster) checkKarpentersNodes(report diag.Reporter) {
 	case least < k.Replicas:
 		report.Warnf(c.Pos, "karpenter.replicas", "each of the %d needs a node of its own, and the groups that suit it have a min of %d in all; raise a min", k.Replicas, least)
 	}
+}
+
+func (g *NodeGroup) suits(selector map[string]string, tolerations []corev1.Toleration) bool {
+	return labels.SelectorFromValidatedSet(writtenLabels(selector)).Matches(labels.Set(g.Labels)) && Untolerated(tolerations, g.Taints) == ""
 }
 
 // Untolerated returns the key of a taint that keeps a pod off, if there is one.

@@ -11,6 +11,11 @@ import (
 	prowv1 "sigs.k8s.io/prow/pkg/apis/prowjobs/v1"
 )
 
+// StateOf returns a ProwJob's state, with its description if it has one.
+func StateOf(job *prowv1.ProwJob) string {
+	return strings.TrimSuffix(string(job.Status.State)+": "+job.Status.Description, ": ")
+}
+
 // Follow updates a ProwJob until it is complete, and tells of each state. It bears with a minute of failed calls.
 func (c *Cluster) Follow(ctx context.Context, job *prowv1.ProwJob, notes *Printer) error {
 	var shown string
@@ -21,7 +26,7 @@ func (c *Cluster) Follow(ctx context.Context, job *prowv1.ProwJob, notes *Printe
 		} else if apierrors.IsNotFound(err) || time.Since(answered) > time.Minute {
 			return false, err
 		}
-		if state := strings.TrimSuffix(string(job.Status.State)+": "+job.Status.Description, ": "); state != shown {
+		if state := StateOf(job); state != shown {
 			shown = state
 			notes.Linef("The job %s is in the state %s", job.Name, state)
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -39,7 +38,7 @@ func Run(ctx context.Context, target kube.Target, run *prowv1.ProwJob, out io.Wr
 		notes.Linef("Its page is %s", run.Status.URL)
 	}
 	if run.Status.State != prowv1.SuccessState {
-		return fmt.Errorf("the job ended in %s", kube.Escape(strings.TrimSuffix(string(run.Status.State)+": "+run.Status.Description, ": ")))
+		return fmt.Errorf("the job ended in %s", kube.Escape(kube.StateOf(run)))
 	}
 	return nil
 }
