@@ -32,8 +32,8 @@ func New(job prowjob.Job, prefix string, target Target) *prowv1.ProwJob {
 	base := job.Base()
 	spec := new(job.Run().Spec).DeepCopy()
 	spec.Job, spec.Context = prefix+base.Name, prefix+base.Name
-	spec.Report, spec.RerunCommand, spec.RerunAuthConfig = false, "", nil
-	spec.ReporterConfig = &prowv1.ReporterConfig{Slack: &prowv1.SlackReporterConfig{Report: new(false)}}
+	spec.RerunCommand, spec.RerunAuthConfig = "", nil
+	Silence(spec)
 	refs := spec.Refs
 	if refs == nil && len(spec.ExtraRefs) > 0 {
 		refs = &spec.ExtraRefs[0]
@@ -50,6 +50,12 @@ func New(job prowjob.Job, prefix string, target Target) *prowv1.ProwJob {
 	annotations := harmless(base.Annotations)
 	annotations[names.TrialAnnotation] = base.Name
 	return new(pjutil.NewProwJob(*spec, harmless(base.Labels), annotations))
+}
+
+// Silence has a run report nowhere. Slack's reporter ignores spec.Report, and has a switch of its own.
+func Silence(spec *prowv1.ProwJobSpec) {
+	spec.Report = false
+	spec.ReporterConfig = &prowv1.ReporterConfig{Slack: &prowv1.SlackReporterConfig{Report: new(false)}}
 }
 
 // withoutPull is needed since Prow cannot make the pod of such a presubmit. As a postsubmit, its script might

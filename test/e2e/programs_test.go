@@ -3,7 +3,6 @@ package e2e
 import (
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -27,20 +26,7 @@ func call(t *testing.T, l *lab.Lab, program string, port int, method, path, body
 	if err != nil {
 		return "", err
 	}
-	request, err := http.NewRequestWithContext(labtest.Context(t), method, "http://"+address+path, strings.NewReader(body))
-	if err != nil {
-		return "", err
-	}
-	request.Header = header
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return "", err
-	}
-	reply, err := io.ReadAll(response.Body)
-	if response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s: %.500s", response.Status, reply)
-	}
-	return string(reply), errors.Join(err, response.Body.Close())
+	return labtest.Send(t, method, "http://"+address+path, header, body)
 }
 
 func TestHookStartsAPostsubmit(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"slices"
@@ -55,26 +54,10 @@ func fleet(t *testing.T) *lab.Lab {
 	return l
 }
 
-func get(method, url string) (string, error) {
-	request, err := http.NewRequest(method, url, nil)
-	if err != nil {
-		return "", err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return "", err
-	}
-	body, err := io.ReadAll(response.Body)
-	if response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s: %.500s", response.Status, body)
-	}
-	return string(body), errors.Join(err, response.Body.Close())
-}
-
 func awaitPage(t *testing.T, url, want string) {
 	t.Helper()
 	labtest.Eventually(t, fmt.Sprintf("%q at %s", want, url), func() error {
-		page, err := get(http.MethodGet, url)
+		page, err := labtest.Send(t, http.MethodGet, url, nil, "")
 		if err == nil && !strings.Contains(page, want) {
 			err = fmt.Errorf("got %.2000q", page)
 		}
@@ -112,6 +95,11 @@ func TestLastCommandEndsWithAGreenJobThatDeckCanRerun(t *testing.T) {
 	if skipped := pod.Annotations["eks.amazonaws.com/skip-containers"]; skipped != "place-entrypoint,test" || pod.Spec.ServiceAccountName != "prow-job" {
 		t.Errorf("the pod runs as %s, and EKS would keep its role from %q", pod.Spec.ServiceAccountName, skipped)
 	}
+	var own prowv1.ProwJob
+	must(t, service.Client.Get(t.Context(), client.ObjectKey{Namespace: prow, Name: pod.Name}, &own))
+	if reporters := own.Spec.ReporterConfig; own.Spec.Report || reporters == nil || *reporters.Slack.Report {
+		t.Errorf("the job would be reported: %+v", own.Spec)
+	}
 	// No container runs in the lab.
 	folder := "logs/bowsprit-doctor/" + pod.Labels[kube.ProwBuildIDLabel] + "/"
 	must(t, l.S3.Put(bucket, folder+"build-log.txt", []byte("The fleet runs jobs.\n")))
@@ -127,12 +115,12 @@ func TestLastCommandEndsWithAGreenJobThatDeckCanRerun(t *testing.T) {
 	awaitPage(t, "http://"+browser+"/artifacts/"+bucket+"/"+folder, "finished.json")
 	awaitPage(t, "http://"+browser+"/artifacts/"+bucket+"/"+folder+"build-log.txt", "The fleet runs jobs.")
 
-	_, err = get(http.MethodPost, deck+"/rerun?prowjob="+pod.Name)
+	_, err = labtest.Send(t, http.MethodPost, deck+"/rerun?prowjob="+pod.Name, nil, "")
 	must(t, err)
 	rerun := awaitPod(t, build, pod.Name).Name
 	// Deck does not try again when Plank has just written to the job.
 	labtest.Eventually(t, "Deck's abort", func() error {
-		_, err := get(http.MethodPost, deck+"/abort?prowjob="+rerun)
+		_, err := labtest.Send(t, http.MethodPost, deck+"/abort?prowjob="+rerun, nil, "")
 		return err
 	})
 

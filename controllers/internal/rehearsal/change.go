@@ -61,13 +61,12 @@ func (v *visit) newerSettings(began string) ([]byte, error) {
 	if began == v.base {
 		return nil, nil
 	}
-	const name = "prow/config.yaml"
-	old, oldErr := v.Commits.Generated(began, name)
-	own, ownErr := v.Commits.Generated(v.record.Head, name)
+	old, oldErr := v.Commits.SettingsAt(began)
+	own, ownErr := v.Commits.SettingsAt(v.record.Head)
 	if err := errors.Join(oldErr, ownErr); err != nil || !bytes.Equal(old, own) {
 		return nil, err
 	}
-	return v.Commits.Generated(v.base, name)
+	return v.Commits.SettingsAt(v.base)
 }
 
 // othersWork tells the jobs that differ from the tip's only because the branch has moved since the pull request began.

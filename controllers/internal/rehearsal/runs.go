@@ -16,7 +16,6 @@ import (
 	"sigs.k8s.io/prow/pkg/kube"
 	"sigs.k8s.io/prow/pkg/pod-utils/decorate"
 
-	"github.com/bowsprit-ci/bowsprit/controllers/internal/rehearsal/commits"
 	"github.com/bowsprit-ci/bowsprit/controllers/internal/rehearsal/decide"
 	"github.com/bowsprit-ci/bowsprit/internal/names"
 	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
@@ -43,7 +42,7 @@ func (v *visit) runName(comment int, title string) string {
 func (v *visit) start(ctx context.Context, c rehearsable.Candidate, comment int, against *github.PullRequest) error {
 	target, err := v.target(*c.After, against)
 	if err != nil {
-		return commits.Refusal(err.Error())
+		return decide.Refusal(err.Error())
 	}
 	run := trial.New(*c.After, fmt.Sprintf("rehearse-%d-", v.pull.Number), target)
 	run.Name, run.Namespace = v.runName(comment, c.Title), v.Namespace
@@ -58,7 +57,7 @@ func (v *visit) start(ctx context.Context, c rehearsable.Candidate, comment int,
 	}
 	err = client.IgnoreAlreadyExists(v.Cluster.Create(ctx, run))
 	if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) {
-		return commits.Refusal(err.Error())
+		return decide.Refusal(err.Error())
 	}
 	return err
 }

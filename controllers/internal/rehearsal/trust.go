@@ -3,7 +3,6 @@ package rehearsal
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 
 	"sigs.k8s.io/prow/pkg/github"
@@ -11,7 +10,7 @@ import (
 	"sigs.k8s.io/prow/pkg/plugins/trigger"
 	"sigs.k8s.io/yaml"
 
-	"github.com/bowsprit-ci/bowsprit/controllers/internal/rehearsal/commits"
+	"github.com/bowsprit-ci/bowsprit/controllers/internal/rehearsal/decide"
 	"github.com/bowsprit-ci/bowsprit/internal/rehearsable"
 )
 
@@ -31,7 +30,7 @@ func (v *visit) needTrust(pull *github.PullRequest) error {
 	if trusted, err := v.isTrusted(pull); err != nil || trusted {
 		return err
 	}
-	return commits.Refusal(fmt.Sprintf("%s#%d is not trusted; a member can comment /ok-to-test there", pull.Base.Repo.FullName, pull.Number))
+	return decide.Refuse("%s#%d is not trusted; a member can comment /ok-to-test there", pull.Base.Repo.FullName, pull.Number)
 }
 
 // approver answers no once a call has failed, and keeps the error.

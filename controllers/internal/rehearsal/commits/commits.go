@@ -3,7 +3,6 @@ package commits
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"sigs.k8s.io/prow/pkg/config"
 	"sigs.k8s.io/prow/pkg/github"
 
+	"github.com/bowsprit-ci/bowsprit/controllers/internal/rehearsal/decide"
 	"github.com/bowsprit-ci/bowsprit/internal/jobdiff"
 	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
 )
@@ -33,13 +33,6 @@ type Reader struct {
 	cache *cache
 }
 
-// Refusal says what is wrong with a commit. Any other error may pass.
-type Refusal string
-
-func (r Refusal) Error() string { return string(r) }
-
-func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(format, args...)) }
-
 // The paths from the workspace's top.
 const (
 	generated = "generated"
@@ -50,6 +43,9 @@ const (
 
 // Settings is the path of Prow's config.yaml in the repo.
 func (r *Reader) Settings() string { return path.Join(r.Path, settings) }
+
+// SettingsAt returns that file's text, or nil if the commit has none.
+func (r *Reader) SettingsAt(commit string) ([]byte, error) { return r.optional(commit, r.Settings()) }
 
 // IsLoaded reports whether Jobs reads a file of the repo.
 func (r *Reader) IsLoaded(file string) bool {
@@ -95,7 +91,7 @@ func (r *Reader) Jobs(commit string, otherSettings []byte) (none jobdiff.Side, e
 	loaded, err := config.Load(filepath.Join(dir, r.Settings()), []string{filepath.Join(dir, r.Path, jobsDir)}, nil, "")
 	if err != nil {
 		reason, _, _ := strings.Cut(strings.ReplaceAll(err.Error(), dir+"/", ""), "\ngoroutine ")
-		return none, refuse("Prow refuses %.12s: %s", commit, reason)
+		return none, decide.Refuse("Prow refuses %.12s: %s", commit, reason)
 	}
 	for _, job := range prowjob.Jobs(&loaded.JobConfig) {
 		job.Base().SourcePath = strings.TrimPrefix(job.Base().SourcePath, dir+"/")

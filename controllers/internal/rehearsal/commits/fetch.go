@@ -15,6 +15,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/prow/pkg/github"
+
+	"github.com/bowsprit-ci/bowsprit/controllers/internal/rehearsal/decide"
 )
 
 // The limits of one commit. docs/rehearsal.md states them.
@@ -39,7 +41,7 @@ func (r *Reader) fetch(commit, dir string) error {
 	entries := 0
 	for level := []github.DirectoryContent{{Type: "dir", Path: path.Join(r.Path, prowDir)}}; len(level) > 0; {
 		if entries += len(level); entries > mostEntries {
-			return refuse("%s has over %d files and folders", prowDir, mostEntries)
+			return decide.Refuse("%s has over %d files and folders", prowDir, mostEntries)
 		}
 		var below []github.DirectoryContent
 		var group errgroup.Group
@@ -60,7 +62,7 @@ func (r *Reader) fetch(commit, dir string) error {
 		if err := group.Wait(); err != nil {
 			return err
 		} else if bytes.Load() > mostBytes {
-			return refuse("%s has over %d MiB", prowDir, mostBytes>>20)
+			return decide.Refuse("%s has over %d MiB", prowDir, mostBytes>>20)
 		}
 		level = below
 	}
@@ -82,7 +84,7 @@ func (r *Reader) fetchOne(commit, dir string, entry github.DirectoryContent) (be
 	if err != nil {
 		return nil, 0, err
 	} else if len(listed) >= mostInFolder {
-		return nil, 0, refuse("%s has %d entries or more, which GitHub does not list", entry.Path, mostInFolder)
+		return nil, 0, decide.Refuse("%s has %d entries or more, which GitHub does not list", entry.Path, mostInFolder)
 	}
 	for _, child := range listed {
 		child.Path = entry.Path + "/" + child.Name // The same folder may have been listed elsewhere.
@@ -90,7 +92,7 @@ func (r *Reader) fetchOne(commit, dir string, entry github.DirectoryContent) (be
 		if !holdsJobs && !r.IsLoaded(child.Path) {
 			continue
 		} else if !plainName.MatchString(child.Name) || strings.HasPrefix(child.Name, "..") {
-			return nil, 0, refuse("%q is not a name that bowsprit generates", child.Path)
+			return nil, 0, decide.Refuse("%q is not a name that bowsprit generates", child.Path)
 		}
 		below = append(below, child)
 	}
@@ -105,7 +107,7 @@ func (r *Reader) file(commit string, entry github.DirectoryContent) ([]byte, err
 	}
 	// Prow would unpack gzip, to any size.
 	if sum := sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(data), data)); hex.EncodeToString(sum[:]) != entry.SHA || !utf8.Valid(data) {
-		return nil, refuse("%s is not a plain file of UTF-8 under 1 MiB", entry.Path)
+		return nil, decide.Refuse("%s is not a plain file of UTF-8 under 1 MiB", entry.Path)
 	}
 	return data, nil
 }

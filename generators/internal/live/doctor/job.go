@@ -23,6 +23,7 @@ import (
 	"github.com/bowsprit-ci/bowsprit/generators/internal/fleet"
 	"github.com/bowsprit-ci/bowsprit/generators/internal/live/kube"
 	"github.com/bowsprit-ci/bowsprit/internal/prowjob"
+	"github.com/bowsprit-ci/bowsprit/internal/trial"
 )
 
 const (
@@ -78,7 +79,8 @@ func (d *Doctor) newJob(cluster *fleet.Cluster) (*prowv1.ProwJob, error) {
 		return nil, err
 	}
 	job := pjutil.NewProwJob(pjutil.PeriodicSpec(*periodic), nil, nil, pjutil.RequireScheduling(d.Prow.Scheduler.Enabled))
-	job.Namespace, job.Spec.Report = d.Fleet.ProwNamespace(), false
+	job.Namespace = d.Fleet.ProwNamespace()
+	trial.Silence(&job.Spec)
 	return &job, nil
 }
 
