@@ -53,7 +53,7 @@ func TestExamplesInTheManualShowRealOutput(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
 	pathComment := regexp.MustCompile(`^(?://|#) ([\w./-]+\.(?:cue|yaml))\n`)
 	prompt := regexp.MustCompile(`(?m)^\$ `)
-	for _, page := range []string{"aws", "prow", "clusters", "commands", "delivery", "import", "jobs", "pull-requests", "releases", "repos", "rules"} {
+	for _, page := range []string{"aws", "prow", "clusters", "commands", "delivery", "import", "jobs", "pull-requests", "releases", "repos", "rules", "switching"} {
 		t.Run(page, func(t *testing.T) {
 			root, commands := t.TempDir(), 0
 			run(t, root, "bowsprit", "init", ".")
