@@ -135,14 +135,19 @@ func run(b *testing.B, program string, args ...string) usage {
 	}
 }
 
-// multiply copies an installation's jobs, and adds renamed copies of them.
+// multiply copies an installation's jobs, and adds renamed copies: beside their originals, or for other repos in folders of their own.
 func multiply(b *testing.B, from, to string, copies int, moreRepos bool) {
 	if err := os.CopyFS(to, os.DirFS(from)); err != nil {
 		b.Fatal(err)
 	}
 	err := filepath.WalkDir(from, func(name string, _ fs.DirEntry, err error) error {
 		for n := 1; n < copies && err == nil && filepath.Ext(name) == ".yaml"; n++ {
-			err = writeCopy(name, to, "c"+strconv.Itoa(n)+"-", moreRepos)
+			prefix := "c" + strconv.Itoa(n) + "-"
+			folder, file := filepath.Split(strings.TrimPrefix(name, from+"/"))
+			if moreRepos && folder != "" {
+				folder = prefix + folder
+			}
+			err = writeCopy(name, filepath.Join(to, folder, prefix+file), prefix, moreRepos)
 		}
 		return err
 	})
@@ -194,5 +199,8 @@ func writeCopy(name, to, prefix string, moreRepos bool) error {
 	if data, err = yaml.Marshal(file); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(to, prefix+filepath.Base(name)), data, 0o666)
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(to, data, 0o666)
 }

@@ -34,6 +34,14 @@ type folder struct {
 
 func (f *folder) unreadable() bool { return f != nil && (f.refused || f.parent.unreadable()) }
 
+// bytesWithAbove is all that CUE reads to evaluate the folder.
+func (f *folder) bytesWithAbove() int {
+	if f == nil {
+		return 0
+	}
+	return f.bytes + f.parent.bytesWithAbove()
+}
+
 type finder struct {
 	Source
 	folders map[string]*folder

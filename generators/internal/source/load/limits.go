@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"runtime/metrics"
 	"sync/atomic"
 	"time"
@@ -20,7 +21,7 @@ const (
 	maxValues      = 2_000_000
 	maxTextBytes   = 256 << 20
 
-	// Time and memory are granted once, and again for each whole MiB of CUE in the folder.
+	// Time and memory are granted once, and again for each whole MiB of CUE in the folder and those above it.
 	timeGrant   = 10 * time.Second
 	memoryGrant = 1 << 30
 
@@ -32,7 +33,7 @@ type parsedFiles = atomic.Pointer[[]*ast.File]
 
 // evaluateWithinLimits abandons an evaluation that takes too much time or memory.
 func evaluateWithinLimits(source Source, f *folder) (result, error) {
-	grants := 1 + f.bytes>>20
+	grants := 1 + f.bytesWithAbove()>>20
 	timeLimit, memoryLimit := time.Duration(grants)*timeGrant, uint64(grants)*memoryGrant
 	var parsed parsedFiles
 	if r, finished := within(timeLimit, memoryLimit, func() result { return evaluate(source, f, &parsed) }); finished {
@@ -49,14 +50,14 @@ func evaluateWithinLimits(source Source, f *folder) (result, error) {
 
 // within leaves work running if it does not finish.
 func within[T any](timeLimit time.Duration, memoryLimit uint64, work func() T) (result T, finished bool) {
-	heapAtStart := heapBytes()
+	heapLimit := heapBytes() + memoryLimit
 	done := make(chan T, 1)
 	go func() { done <- work() }()
 
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	// Counting ticks leaves out time for which the process was stopped.
-	for spent := time.Duration(0); spent < timeLimit && heapBytes() < heapAtStart+memoryLimit; spent += watchInterval {
+	for spent := time.Duration(0); spent < timeLimit && heapFits(heapLimit); spent += watchInterval {
 		select {
 		case result = <-done:
 			return result, true
@@ -68,6 +69,15 @@ func within[T any](timeLimit time.Duration, memoryLimit uint64, work func() T) (
 
 func tooMuch(limit string) error {
 	return fmt.Errorf("this folder is over the limit of %s; look for a comprehension or reference that multiplies", limit)
+}
+
+// heapFits does not count garbage, of which a process with a large heap keeps gigabytes.
+func heapFits(limit uint64) bool {
+	if heapBytes() < limit {
+		return true
+	}
+	runtime.GC()
+	return heapBytes() < limit
 }
 
 func heapBytes() uint64 {
@@ -84,7 +94,8 @@ func (c *converter) likelyRunaway(files []*ast.File) diag.Pos {
 		ast.Walk(file, func(n ast.Node) bool {
 			switch n.(type) {
 			case *ast.Comprehension, *ast.CallExpr:
-				if weight := loopsAndCalls(n); weight > most {
+				isTurnedOff := !n.Pos().IsValid() // by keepOwnAbove
+				if weight := loopsAndCalls(n); weight > most && !isTurnedOff {
 					at, most = c.pos(n.Pos()), weight
 				}
 				return false
