@@ -70,7 +70,7 @@ func build(memory filesys.FileSystem, dir string, from origin, findings *diag.Li
 	}
 	for _, object := range objects.Resources() {
 		report := findings.About(diag.Subject{Kind: object.GetKind(), Name: object.GetName()})
-		data, err := object.MarshalJSON()
+		data, err := object.Map()
 		if err != nil {
 			report.Errorf(from.find("name: "+object.GetName()), "", "%v", err)
 			continue

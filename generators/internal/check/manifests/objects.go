@@ -1,7 +1,6 @@
 package manifests
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -29,8 +28,8 @@ var kinds = sync.OnceValue(func() *runtime.Scheme {
 // Of a custom resource we know only what every object has.
 var anyObject = shape.Struct(shape.Fields{"apiVersion": shape.String, "kind": shape.String, "metadata": shape.Of[metav1.ObjectMeta]()})
 
-func checkObject(data []byte, from origin, report diag.Reporter) {
-	object, err := tree.FromGo(json.RawMessage(data))
+func checkObject(data map[string]any, from origin, report diag.Reporter) {
+	object, err := tree.FromGo(data)
 	if err != nil {
 		report.Errorf(from.fallback, "", "%v", err)
 		return
