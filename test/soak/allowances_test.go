@@ -18,6 +18,7 @@ import (
 const (
 	misdirected = "sent to a removed node"
 	collected   = "hit by the pod collector"
+	untolerated = "evicted for a taint"
 )
 
 // excuse counts a loss that Kubernetes brought about.
@@ -29,6 +30,8 @@ func (s *soak) excuse(job *prowv1.ProwJob, loss v1alpha1.PodLoss) bool {
 		s.tally.excused[misdirected]++
 	case hadEarlierPod && s.collectedByMistake(job, loss):
 		s.tally.excused[collected]++
+	case s.IsPool && loss.Cause == v1alpha1.CauseNodeLost && s.kubernetesDeleted(taintEviction, job, loss):
+		s.tally.excused[untolerated]++
 	default:
 		return false
 	}
@@ -47,17 +50,25 @@ func (s *soak) sentToARemovedNode(loss v1alpha1.PodLoss) bool {
 }
 
 // collectedByMistake is Kubernetes's doing: it deletes the pod of a lost node by name, and so can hit the next one.
-// It must have gone for that name in the minute before the loss, whose time is in whole seconds.
 func (s *soak) collectedByMistake(job *prowv1.ProwJob, loss v1alpha1.PodLoss) bool {
-	if loss.Cause != v1alpha1.CauseVanished || !s.failed[loss.PodUID].IsZero() {
-		return false
-	}
+	return loss.Cause == v1alpha1.CauseVanished && s.kubernetesDeleted(podCollection, job, loss)
+}
+
+// How kube-controller-manager logs a deletion.
+const (
+	podCollection = `"PodGC is force deleting Pod"`
+	// After the API server has restarted, its cache may still show the NoExecute taint that Karpenter's new nodes begin with.
+	taintEviction = `"Deleting pod" controller="taint-eviction-controller"`
+)
+
+// kubernetesDeleted reports whether it went for the pod's name in the minute before the loss, unless the test had failed.
+func (s *soak) kubernetesDeleted(how string, job *prowv1.ProwJob, loss v1alpha1.PodLoss) bool {
 	log, err := os.ReadFile(filepath.Join(s.Options.Dir, "logs", lab.Build, "kube-controller-manager.log"))
 	must(s.t, err)
-	deletions := regexp.MustCompile(`(?m)^I(\d{4} \S+) .*PodGC is force deleting Pod.*/`+job.Name+`"`).FindAllSubmatch(log, -1)
-	return slices.ContainsFunc(deletions, func(line [][]byte) bool {
+	deletions := regexp.MustCompile(`(?m)^I(\d{4} \S+) .*`+how+`.*/`+job.Name+`"`).FindAllSubmatch(log, -1)
+	return s.failed[loss.PodUID].IsZero() && slices.ContainsFunc(deletions, func(line [][]byte) bool {
 		at, err := time.ParseInLocation("2006 0102 15:04:05", loss.Time.Local().Format("2006 ")+string(line[1]), time.Local)
 		must(s.t, err)
-		return at.After(loss.Time.Add(-time.Minute)) && at.Before(loss.Time.Add(time.Second))
+		return at.After(loss.Time.Add(-time.Minute)) && at.Before(loss.Time.Add(rounding))
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bowsprit-ci/bowsprit/controllers/api/v1alpha1"
 	"github.com/bowsprit-ci/bowsprit/internal/placement"
@@ -30,6 +31,10 @@ func (s *soak) victim(step step) (node *corev1.Node, hasJob bool) {
 			}
 			return spared || !s.disturbed[node.Name].IsZero()
 		})
+		// A group at its minimum may have no others, and no job comes to grow it while this waits.
+		if len(nodes) == 0 && !step.kind.reclaims() {
+			nodes = slices.DeleteFunc(s.Present(), func(node *corev1.Node) bool { return !s.wasGivenBack(node) })
+		}
 		if len(nodes) == 0 {
 			return errors.New("there is none")
 		}
@@ -43,6 +48,12 @@ func (s *soak) victim(step step) (node *corev1.Node, hasJob bool) {
 		return busy[step.pick%len(busy)], true
 	}
 	return nodes[step.pick%len(nodes)], false
+}
+
+func (s *soak) wasGivenBack(node *corev1.Node) bool {
+	var removal v1alpha1.NodeRemoval
+	err := s.Build.Client.Get(s.t.Context(), client.ObjectKeyFromObject(node), &removal)
+	return err == nil && removal.Status.Phase == v1alpha1.RemovalCancelled && s.disturbed[node.Name].IsZero()
 }
 
 func (s *soak) strike(step step) {

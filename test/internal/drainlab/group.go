@@ -2,6 +2,7 @@ package drainlab
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -114,7 +115,13 @@ const Never = time.Hour
 // Remove requests the node's removal.
 func (g *Group) Remove(node *corev1.Node, spec v1alpha1.NodeRemovalSpec) {
 	g.t.Helper()
-	_, err := removalrequest.Submit(g.t.Context(), g.Build.Client, removalrequest.For(node, spec))
+	var err error
+	labtest.Eventually(g.t, "an earlier removal to end", func() error {
+		if _, err = removalrequest.Submit(g.t.Context(), g.Build.Client, removalrequest.For(node, spec)); errors.Is(err, removalrequest.ErrBusy) {
+			return err
+		}
+		return nil
+	})
 	labtest.Must(g.t, err)
 }
 
