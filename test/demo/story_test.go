@@ -1,9 +1,7 @@
 package demo
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"os"
@@ -44,15 +42,11 @@ func checkDeck(t *testing.T) {
 	}
 	address := labtest.DeckAddress(t, stage.Lab)
 	labtest.Eventually(t, "Deck's list", func() error {
-		response, err := http.Get("http://" + address + "/prowjobs.js")
-		if err != nil {
-			return err
-		}
-		list, err := io.ReadAll(response.Body)
-		if !strings.Contains(string(list), runs[0].Name) {
+		list, err := labtest.Send(t, http.MethodGet, "http://"+address+"/prowjobs.js", nil, "")
+		if err == nil && !strings.Contains(list, runs[0].Name) {
 			err = fmt.Errorf("it is %.300s", list)
 		}
-		return errors.Join(err, response.Body.Close())
+		return err
 	})
 }
 

@@ -28,7 +28,7 @@ func (s *soak) excuse(job *prowv1.ProwJob, loss v1alpha1.PodLoss) bool {
 	switch {
 	case s.sentToARemovedNode(loss):
 		s.tally.excused[misdirected]++
-	case hadEarlierPod && s.collectedByMistake(job, loss):
+	case hadEarlierPod && loss.Cause == v1alpha1.CauseVanished && s.kubernetesDeleted(podCollection, job, loss):
 		s.tally.excused[collected]++
 	case s.IsPool && loss.Cause == v1alpha1.CauseNodeLost && s.kubernetesDeleted(taintEviction, job, loss):
 		s.tally.excused[untolerated]++
@@ -49,13 +49,9 @@ func (s *soak) sentToARemovedNode(loss v1alpha1.PodLoss) bool {
 	return seen && !bound.Before(removal.Status.TerminationRequestedAt.Time) || !seen && loss.Seconds == 0
 }
 
-// collectedByMistake is Kubernetes's doing: it deletes the pod of a lost node by name, and so can hit the next one.
-func (s *soak) collectedByMistake(job *prowv1.ProwJob, loss v1alpha1.PodLoss) bool {
-	return loss.Cause == v1alpha1.CauseVanished && s.kubernetesDeleted(podCollection, job, loss)
-}
-
 // How kube-controller-manager logs a deletion.
 const (
+	// It deletes the pod of a lost node by name, and so can hit the next one.
 	podCollection = `"PodGC is force deleting Pod"`
 	// After the API server has restarted, its cache may still show the NoExecute taint that Karpenter's new nodes begin with.
 	taintEviction = `"Deleting pod" controller="taint-eviction-controller"`

@@ -115,14 +115,13 @@ const Never = time.Hour
 // Remove requests the node's removal.
 func (g *Group) Remove(node *corev1.Node, spec v1alpha1.NodeRemovalSpec) {
 	g.t.Helper()
-	var err error
-	labtest.Eventually(g.t, "an earlier removal to end", func() error {
-		if _, err = removalrequest.Submit(g.t.Context(), g.Build.Client, removalrequest.For(node, spec)); errors.Is(err, removalrequest.ErrBusy) {
-			return err
+	labtest.Eventually(g.t, "the request to be taken", func() error {
+		_, err := removalrequest.Submit(g.t.Context(), g.Build.Client, removalrequest.For(node, spec))
+		if err != nil && !errors.Is(err, removalrequest.ErrBusy) {
+			return wait.Final(err)
 		}
-		return nil
+		return err
 	})
-	labtest.Must(g.t, err)
 }
 
 // Eventually asks the build cluster's API server only once the watches suggest an answer, which spares it most calls.
